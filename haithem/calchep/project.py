@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from haithem.calchep.model import build_model
 from haithem.calchep.tables import model_files
-from haithem.files.atomic import write_text
+from haithem.files.atomic import write_together
 from haithem.files.errors import InputError
 from haithem.theory.lagrangian import Lagrangian
 
@@ -39,10 +39,8 @@ def write_project(
             f"{[*earlier, *earlier_points][0]} is there already. Choose another folder, or ask to "
             "overwrite the model and its points."
         )
-    files = model_files(build_model(lagrangian, values))
-    for name, text in files.items():
-        write_text(folder / name, text)
-    for path in earlier_points:
-        if path.name not in files:
-            path.unlink()
-    return [folder / name for name in files]
+    texts = model_files(build_model(lagrangian, values))
+    files = {folder / name: text.encode() for name, text in texts.items()}
+    # The tables go first and come last, so that an interrupted export cannot be run.
+    write_together(dict(reversed(files.items())), instead_of=[*files, *earlier_points])
+    return list(files)

@@ -1,8 +1,9 @@
 """Writing a file so that a reader sees all of it or none of it."""
 
 import errno
+import glob
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -15,7 +16,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
     The draft keeps the suffix, from which libraries infer a format. Entering the block proves that
     the folder can be written, so enter it before long work. A device or a pipe, such as
-    /dev/stdout, is yielded as it is, and a link is followed.
+    /dev/stdout, is yielded as it is, a link is followed, and a private file stays private.
     """
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "Is a folder, not a file", str(path))
@@ -23,17 +24,16 @@ def atomic_path(path: Path) -> Iterator[Path]:
         yield path
         return
     path = path.resolve() if path.is_symlink() else path
-    draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
+    draft = path.with_name(f".{os.getpid()}.draft.{path.name}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
-        draft.touch(exist_ok=False)
+        draft.touch(path.stat().st_mode | 0o600 if path.exists() else 0o666, exist_ok=False)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     try:
         yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
+        _sync(draft)
         draft.replace(path)
     except OSError as error:
         if error.errno in _NO_ROOM and not error.filename:  # a write does not know its file's name
@@ -49,8 +49,28 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """Write some files atomically. None is replaced, in this order, until all have been written."""
+def write_together(contents: Mapping[Path, bytes], instead_of: Iterable[Path] = ()) -> None:
+    """Write some files atomically. None is replaced, in this order, until all have been written.
+
+    Only then are the files `instead_of` removed, so that a kill cannot leave one beside a new one.
+    """
     with ExitStack() as drafts:
         for path, content in reversed(list(contents.items())):
-            drafts.enter_context(atomic_path(path)).write_bytes(content)
+            draft = drafts.enter_context(atomic_path(path))
+            draft.write_bytes(content)
+            _sync(draft)
+        for path in instead_of:
+            path.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Remove the drafts that a killed process left of a file, or of any file in a folder."""
+    own = path.parent.glob(f".*.draft.{glob.escape(path.name)}")
+    for draft in (*own, *path.glob(".*.draft.*")):
+        draft.unlink()
+
+
+def _sync(draft: Path) -> None:
+    """Put a file on the disk. Only now may a network file system tell that it is full."""
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())

@@ -9,7 +9,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -17,7 +17,7 @@ from typing import Annotated, Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, StringConstraints
 
-from haithem.files.atomic import write_text
+from haithem.files.atomic import remove_drafts, write_text
 from haithem.files.errors import InputError
 from haithem.files.yaml import Entry, Model, validate
 
@@ -94,9 +94,6 @@ class RunFolder:
     def locked(self) -> Iterator[None]:
         """Create the folder if need be, and keep other processes out while the block runs."""
         with lock(self.path, _ENTRIES, MANIFEST):
-            for place in (self.path, self / FIGURES, self / SEARCHES):
-                for abandoned in place.glob(".*.draft.*"):
-                    abandoned.unlink()
             if not (self / MANIFEST).exists():
                 self.write(MANIFEST, Manifest())
             yield
@@ -189,22 +186,28 @@ class RunFolder:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def lock(path: Path, entries: Sequence[str], manifest: str) -> AbstractContextManager[object]:
+@contextmanager
+def lock(path: Path, entries: Sequence[str], manifest: str) -> Iterator[None]:
     """Create a folder for these entries if need be, and keep other processes out of it.
 
-    Entries that are already there must come with the manifest, which marks them as ours.
+    Entries that are already there must come with the manifest, which marks them as ours. Drafts of
+    them that a kill left behind are removed.
     """
     if path.exists() and not path.is_dir():
         raise InputError(f"{path}: is a file. Give a folder for the run.")
     path.mkdir(parents=True, exist_ok=True)
     _refuse_what_is_not_ours(path, entries, manifest)
     try:
-        return FileLock(path / _LOCK).acquire(blocking=False)
+        held = FileLock(path / _LOCK).acquire(blocking=False)
     except Timeout as error:
         raise InputError(
             f"{path}: another process is working on this run. Wait for it to end, or "
             "choose another folder."
         ) from error
+    with held:
+        for name in entries:
+            remove_drafts(path / name)
+        yield
 
 
 def _refuse_what_is_not_ours(folder: Path, entries: Sequence[str], manifest: str) -> None:

@@ -32,6 +32,23 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.txt": "old"}
 
 
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "a.txt").touch(0o600)
+    write_text(tmp_path / "a.txt", "new")
+    assert (tmp_path / "a.txt").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_lock_clears_its_own_drafts_and_spares_a_table_that_is_being_written(tmp_path):
+    with RunFolder(tmp_path).locked():
+        (tmp_path / "figures").mkdir()
+    abandoned = (tmp_path / ".7.draft.points.parquet", tmp_path / "figures/.7.draft.tree.png")
+    for path in abandoned:
+        path.touch()
+    with atomic_path(tmp_path / "points.csv") as draft, RunFolder(tmp_path).locked():
+        assert draft.exists()
+    assert not any(path.exists() for path in abandoned)
+
+
 def test_a_link_is_written_through_and_stays_a_link(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "target")
     write_text(tmp_path / "link", "new")
