@@ -23,6 +23,7 @@ from haithem.report.record import Report
 from haithem.report.selection import MOST_DIFFERENCES, MOST_ROWS, Selection
 from haithem.theory.schema import SU2_NAMES
 from haithem.workflow.proposal import Proposal, Reference
+from haithem.workflow.services.papers import arxiv_identifier, doi
 
 TERMS_PER_LINE = 3
 
@@ -78,13 +79,14 @@ def citations(report: Report) -> list[Citation]:
 
 def _citation(reference: Reference) -> Citation | None:
     """Return a reference as a citation, if it has an arXiv number or a DOI."""
-    for scheme in ("", "arXiv:", "doi:"):
-        try:
-            author = " and ".join(reference.authors)
-            return Citation(id=scheme + reference.identifier, author=author, title=reference.title)
-        except ValidationError:
-            continue
-    return None
+    number = arxiv_identifier(reference.identifier)
+    identifier = f"arXiv:{number}" if number else f"doi:{doi(reference.identifier)}"
+    try:
+        return Citation(
+            id=identifier, author=" and ".join(reference.authors), title=reference.title
+        )
+    except ValidationError:
+        return None
 
 
 def _link(paper: Citation | Reference) -> Verbatim:

@@ -18,6 +18,7 @@ from haithem.workflow.proposal import (
     Status,
 )
 from haithem.workflow.proposer import Task
+from haithem.workflow.services.papers import arxiv_identifier, doi
 from haithem.workflow.verdicts import histogram, parse_question, read
 
 
@@ -84,8 +85,8 @@ def unchecked(citations: Sequence[Citation], why: str) -> tuple[Reference, ...]:
 
 
 def bare(identifier: str) -> str:
-    """Return a paper's identifier without its scheme, for comparison."""
-    return identifier.lower().strip().removeprefix("arxiv:").removeprefix("doi:").strip()
+    """Return a paper's identifier for comparison, however it is written."""
+    return (arxiv_identifier(identifier) or doi(identifier) or identifier.strip()).lower()
 
 
 def _status(proposal: Proposal) -> Status:

@@ -74,6 +74,20 @@ def test_a_known_identifier_under_another_title_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "written_as", ["0803.4477v2", "https://arxiv.org/abs/0803.4477", "arXiv:0803.4477 [hep-ph]"]
+)
+def test_a_paper_is_the_same_however_its_identifier_is_written(tmp_path, written_as):
+    signal = f"{{rate: sigmav, reach: 1e-26, reference: '{written_as}'}}"
+    text = MINIMAL.replace("{projection: ctao}", signal)
+    own = written(tmp_path, text + "citations: [{identifier: 'arxiv.org/pdf/0803.4477v1'}]")
+    _, (proposal,) = propose(world(bright(400), bright(3000)), tmp_path, own)
+    assert proposal.status is Status.ACCEPTED
+    assert [(r.identifier, r.status) for r in proposal.references] == [
+        ("arXiv:0803.4477", "catalogue")
+    ]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (
