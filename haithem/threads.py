@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
+import numba
+
+CORES: int = numba.config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+
 
 def spread(
     compute: Callable[[slice], None], rows: int, threads: int | None, least: int, most: int
 ) -> None:
     """Call `compute` on slices of `least` to `most` rows. With no number, use every core."""
-    threads = threads or _available_cores()
+    threads = threads or CORES
     chunks = list(_chunks(rows, threads, least, most))
     alone = threads == 1 or len(chunks) == 1
     list((map if alone else _pool(threads, os.getpid()).map)(compute, chunks))
@@ -24,10 +28,6 @@ def _chunks(rows: int, threads: int, least: int, most: int) -> Iterator[slice]:
         size = min(max(share, least), most)
         yield slice(start, start + size)
         start += size
-
-
-def _available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from haithem.files.digits import rounded
+
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # The last character of a match is escaped.
 _MARKUP = re.compile(
@@ -60,11 +62,11 @@ def number(value: float | None, digits: int = 3) -> str:
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    rounded = float(f"{value:.{digits}g}")
-    if rounded == 0 or 1e-3 <= abs(rounded) < 1e6:
-        text = f"{rounded + 0.0:.12g}"
+    value = rounded(value, digits)
+    if value == 0 or 1e-3 <= abs(value) < 1e6:
+        text = f"{value + 0.0:.12g}"
     else:
-        mantissa, exponent = f"{rounded:.{digits - 1}e}".split("e")
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
         text = f"{float(mantissa):g}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
     return text.replace("-", "−")
 

@@ -30,6 +30,7 @@ SCENARIO_HEADINGS = (
     "Most valuable",
     "Best set",
 )
+BRACKETED: tuple[Scenario, ...] = ("nominal", "weaker", "stronger")
 PODIUM = 3
 
 
@@ -45,7 +46,7 @@ def experiment_rows(report: Report) -> Iterator[tuple[str, ...]]:
     }
     bits = {w.projection: w.information for w in report.tree.ranking["nominal"].experiments}
     for rank, name in enumerate(useful(report), start=1):
-        columns = zip(*(figures[case, name] for case in list(SCENARIOS)[:3]), strict=True)
+        columns = zip(*(figures[case, name] for case in BRACKETED), strict=True)
         cells = (
             f"{nominal:,}" + f" ({weaker:,}, {stronger:,})" * (not weaker == nominal == stronger)
             for nominal, weaker, stronger in columns

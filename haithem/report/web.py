@@ -4,6 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -73,13 +75,14 @@ def _traces(report: Report, folder: Path) -> dict[str, dict[str, list[ShownStep]
     """Return steps by leaf and run, those of the leaves with the best proposals first."""
     shown = Selection(report)
     leaves = [*(p.leaf for p in shown.proposals.values()), *(leaf.id for leaf in shown.leaves)]
+    recorded = {leaf: list(own) for leaf, own in groupby(read_steps(folder), attrgetter("leaf"))}
     found: dict[str, dict[str, list[ShownStep]]] = {}
     steps, room = 0, MOST_QUOTED_IN_ALL
     for leaf in dict.fromkeys(leaves):
-        if steps > MOST_STEPS or not (folder / leaf).is_dir():
+        if steps > MOST_STEPS or leaf not in recorded:
             continue
         found[leaf] = defaultdict(list)
-        for step in read_steps(folder, leaf=leaf):
+        for step in recorded[leaf]:
             asked = "Request" if step.event.kind in ("model", "tool") else "Noted"
             entries = {asked: step.event.request, "Reply": step.event.reply} if room > 0 else {}
             content = {label: _quote(entry) for label, entry in entries.items() if entry}

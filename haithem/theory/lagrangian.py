@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from haithem.files.bundled import bundled
+from haithem.files.bundled import bundled_configs, file_or_bundled
 from haithem.files.errors import InputError
-from haithem.files.yaml import quoted, read_yaml, suggest, validate
+from haithem.files.yaml import read_yaml, validate
 from haithem.render.text import one_line
 from haithem.theory.conventions import DARK_PHOTON, Convention, resolve
 from haithem.theory.fields import HIGGS, Field
@@ -81,20 +81,12 @@ class Lagrangian(Convention):
 
 def bundled_lagrangians() -> dict[str, Path]:
     """Return the files of the Lagrangians that ship with the package, by name."""
-    return {path.stem: path for path in sorted(bundled("configs", "lagrangians").glob("*.yaml"))}
+    return bundled_configs("lagrangians")
 
 
 def load_lagrangian(name_or_path: str | Path) -> Lagrangian:
     """Read a Lagrangian from a YAML file, or take a bundled one by its name."""
-    path = Path(name_or_path)
-    if not path.suffix and path.name == str(name_or_path) and not path.is_file():
-        names = bundled_lagrangians()
-        if path.name not in names:
-            raise InputError(
-                f"{quoted(path.name)} is neither a file nor a bundled Lagrangian. "
-                f"{suggest(path.name, names)}"
-            )
-        path = names[path.name]
+    path = file_or_bundled(name_or_path, "lagrangians", "Lagrangian")
     return parse_lagrangian(read_yaml(path), str(path))
 
 

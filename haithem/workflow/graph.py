@@ -114,8 +114,8 @@ def _attempt(kind: Kind, state: _State, runtime: Runtime[_Context]) -> dict[str,
     leaf, proposer, trace = runtime.context.leaf, runtime.context.proposer, runtime.context.trace
     task, agent = _task(kind, state, leaf), AGENTS[kind]
     answer = proposer.propose(task, trace)
-    null = isinstance(answer, NullAnswer)
-    trace.note("answer", agent, "nothing" if null else "draft", answer.model_dump(mode="json"))
+    name = "nothing" if isinstance(answer, NullAnswer) else "draft"
+    trace.note("answer", agent, name, answer.model_dump(mode="json"))
     if isinstance(answer, NullAnswer):
         nothing = NothingFound(
             kind=kind,

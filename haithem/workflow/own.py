@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import field_validator, model_validator
 
 from haithem.experiments.experiment import Experiment
-from haithem.files.bundled import bundled
+from haithem.files.bundled import file_or_bundled
 from haithem.files.errors import InputError
 from haithem.files.yaml import load_yaml, quoted, suggest
 from haithem.formula.language import FormulaError, parse_formula
@@ -54,18 +54,7 @@ class OwnProposal(Draft):
 
 def read_own_proposal(name_or_path: str | Path) -> OwnProposal:
     """Read a proposal from a YAML file, or take a bundled example by its name."""
-    path = Path(name_or_path)
-    if not path.suffix and path.name == str(name_or_path) and not path.is_file():
-        examples = {
-            file.stem: file for file in sorted(bundled("configs", "proposals").glob("*.yaml"))
-        }
-        if path.name not in examples:
-            hint = suggest(path.name, examples)
-            raise InputError(
-                f"{quoted(path.name)} is neither a file nor a bundled proposal. {hint}"
-            )
-        path = examples[path.name]
-    return load_yaml(path, OwnProposal)
+    return load_yaml(file_or_bundled(name_or_path, "proposals", "proposal"), OwnProposal)
 
 
 def add_own_proposal(

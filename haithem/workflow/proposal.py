@@ -58,6 +58,7 @@ SCALES: dict[Kind, tuple[Feasibility, ...]] = {
     Kind.ALTERNATIVE: _NOVEL_SCALE,
 }
 
+Measures = Literal["rate", "value", "spectrum", "argument"]
 Side = Literal["yes", "no", "undecided"]
 Outcome = Literal["passed", "failed", "could not check"]
 
@@ -114,7 +115,7 @@ class Draft(Entry):
 
     title: str
     instrument: str
-    measures: Literal["rate", "value", "spectrum", "argument"]
+    measures: Measures
     formula: FormulaText | None = None
     unit: str = ""
     threshold: float | None = None
@@ -194,7 +195,7 @@ class Proposal(Entry):
     alternative_to: str | None
     title: str
     instrument: str
-    measures: Literal["rate", "value", "spectrum", "argument"]
+    measures: Measures
     formula: str | None
     unit: str
     threshold: float | None

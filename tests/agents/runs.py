@@ -3,14 +3,13 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 from unittest.mock import patch
 
 import haithem
-from haithem.cli.app import main
 from haithem.files.run_folder import REPORT, RunFolder
 from haithem.report.record import Report
 from tests.agents.stand_ins import Server
+from tests.pipeline.runs import command
 from tests.workflow.synthetic import bright, searched
 
 TWO = (bright(500), bright(1200))
@@ -36,12 +35,6 @@ def search_into(folder, regions, **settings):
         return haithem.discover("inert_doublet", folder, config=settings).folder
 
 
-class Result(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-
 @dataclass
 class Run:
     folder: Path
@@ -50,11 +43,8 @@ class Run:
 
     def command(self, *arguments, pages=True):
         """Run `haithem` with these arguments, through its entry point."""
-        with patch("sys.argv", ["haithem", *map(str, arguments)]), shortened(pages):
-            try:
-                main()
-            except SystemExit as ended:
-                return Result(ended.code, *self.capsys.readouterr())
+        with shortened(pages):
+            return command(self.capsys, *arguments)
 
     def arguments(self, model="scripted", **settings):
         """Return the arguments of `discover` that keep every service on the stand-in."""

@@ -16,7 +16,8 @@ from tests.agents.stand_ins import KEY, LIMIT, PLAN, Page, Say
 HAITHEM = (
     sys.executable,
     "-c",
-    "from tests.agents.runs import main, shortened; shortened().start(); main()",
+    "from haithem.cli.app import main; from tests.agents.runs import shortened\n"
+    "shortened().start(); main()",
 )
 APIS = ("responses", "chat")
 

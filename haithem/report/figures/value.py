@@ -10,16 +10,15 @@ from matplotlib.patches import Patch
 from haithem.render import style
 from haithem.render.text import plot_text
 from haithem.report.record import Report
-from haithem.report.standings import useful
+from haithem.report.standings import BRACKETED, useful
 from haithem.report.wording import projection_title
-from haithem.tree.ranking import Scenario, Worth
+from haithem.tree.ranking import Worth
 
 _MEASURES: dict[str, Callable[[Worth], float]] = {
     "Information [bits]": lambda worth: worth.information,
     "Regions detected": lambda worth: len(worth.detects),
     "Pairs separated": lambda worth: worth.separates,
 }
-_SCENARIOS: tuple[Scenario, ...] = ("nominal", "weaker", "stronger")
 
 
 def draw_value(figure: Figure, report: Report) -> None:
@@ -27,7 +26,7 @@ def draw_value(figure: Figure, report: Report) -> None:
     names = useful(report)
     worths = [
         {worth.projection: worth for worth in report.tree.ranking[scenario].experiments}
-        for scenario in _SCENARIOS
+        for scenario in BRACKETED
     ]
     rows = range(len(names))
     panels = figure.subplots(1, len(_MEASURES), sharey=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from haithem.files.yaml import Entry
-from haithem.workflow.proposal import Citation, Draft, NullAnswer
+from haithem.workflow.proposal import Citation, Draft, Measures, NullAnswer, Side
 
 Label = Annotated[str, Field(max_length=120)]
 Line = Annotated[str, Field(max_length=400)]
@@ -39,7 +39,7 @@ class SignalSource(Entry):
 class Measurement(Entry):
     """A yes/no question, as code evaluates it on every point."""
 
-    measures: Literal["rate", "value", "spectrum", "argument"]
+    measures: Measures
     signal: SignalSource | None = Field(description="a proposal needs one, unless an argument")
     sensitivity_gain: float = Field(description="factor by which the reach is improved; 1 for none")
     formula: Line | None = Field(description="for a value or a spectrum, else null")
@@ -51,7 +51,7 @@ class Expectation(Entry):
     """The side on which you expect a region."""
 
     region: Label
-    side: Literal["yes", "no", "undecided"]
+    side: Side
 
 
 class Node(Measurement):

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 import openai
 from pydantic import BaseModel, Field
 
+from haithem.files import digits
 from haithem.files.errors import InputError
 from haithem.files.yaml import Entry, validate
 from haithem.workflow.agents.answers import Label, Line, Measurement
@@ -193,7 +194,7 @@ def excerpts(text: str, look_for: str) -> list[str]:
 
 def rounded(record: dict[str, Any]) -> Json:
     """Return a record with three digits to each number, which is all that a model can use."""
-    return {key: float(f"{v:.3g}") if isinstance(v, float) else v for key, v in record.items()}
+    return {key: digits.rounded(v, 3) if isinstance(v, float) else v for key, v in record.items()}
 
 
 def _brief(record: BaseModel) -> Json:
