@@ -3,10 +3,12 @@
 The functions are loaded on first use, so that importing the package costs nothing.
 """
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from haithem.files.errors import InputError
+from haithem.startup import collecting_seldom
 
 if TYPE_CHECKING:
     from haithem.builder.api import build_dark, build_leptons, score_leptons
@@ -39,11 +41,15 @@ _FOLDERS = {  # of the functions that are not the pipeline's
 }
 
 
+@cache
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'haithem' has no attribute {name!r}")
     folder = _FOLDERS.get(name, "pipeline")
-    return getattr(import_module(f"haithem.{folder}.api"), name)
+    with collecting_seldom():
+        function = collecting_seldom()(getattr(import_module(f"haithem.{folder}.api"), name))
+    function.__module__ = __name__  # where pickle looks for it
+    return function
 
 
 def __dir__() -> list[str]:

@@ -15,6 +15,7 @@ from distributed.comm import resolve_address
 from distributed.utils import silence_logging_cmgr
 
 from haithem.files.errors import InputError
+from haithem.startup import collect_seldom, skip_numba_extensions
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -84,6 +85,8 @@ class Cluster:
 def dask_setup(worker: object) -> None:
     """Dask calls this in each local worker. Ctrl-C is for the client, which then closes them."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
+    skip_numba_extensions()
 
 
 def _connect(address: str) -> Client:

@@ -21,6 +21,7 @@ from haithem.cli.survey import survey
 from haithem.cli.train import train
 from haithem.files.errors import InputError
 from haithem.render.text import printable
+from haithem.startup import collect_seldom, with_kernels
 
 BAD_INPUT = 2
 
@@ -34,16 +35,16 @@ app = typer.Typer(
 )
 
 # Commands, in the order of `--help`. Their modules import heavy libraries only when they run.
-app.command()(discover)
+app.command()(with_kernels(discover))
 app.command()(show)
-app.command()(evaluate)
-app.command()(search)
+app.command()(with_kernels(evaluate))
+app.command()(with_kernels(search))
 app.command()(report)
 app.command()(replay)
-app.command()(survey)
-app.command()(plane)
+app.command()(with_kernels(survey))
+app.command()(with_kernels(plane))
 app.command()(export)
-app.command()(train)
+app.command()(with_kernels(train))
 app.add_typer(build, name="build")
 app.add_typer(collider, name="collider")
 
@@ -82,6 +83,7 @@ def _fail(message: str) -> NoReturn:
 
 def main() -> None:
     """Run the command line. Bad input exits with 2 and one message; Ctrl-C exits with 130."""
+    collect_seldom()
     atexit.register(gc.freeze)  # the last collection would take half a second and free nothing
     try:
         app(prog_name="haithem")

@@ -8,6 +8,7 @@ from typer import Option, Typer
 import haithem
 from haithem.builder import defaults
 from haithem.cli.options import RunOutput
+from haithem.startup import with_kernels
 
 SHOWN = 20
 
@@ -20,6 +21,7 @@ Evaluations = Annotated[
 
 
 @build.command()
+@with_kernels
 def leptons(
     output: RunOutput,
     evaluations: Evaluations = defaults.LEPTON_EVALUATIONS,
@@ -47,6 +49,7 @@ def leptons(
 
 
 @build.command()
+@with_kernels
 def dark(
     output: RunOutput, evaluations: Evaluations = defaults.DARK_EVALUATIONS, seed: Seed = 0
 ) -> None:

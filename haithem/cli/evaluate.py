@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from haithem.cli.options import ConfigFile, LagrangianName, Threads
-from haithem.cli.startup import loading
 from haithem.files.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,23 +45,21 @@ def evaluate(
         raise InputError(f"{output}: the table is written as CSV. End the name in .csv.")
     if points and output and output.is_file() and points.is_file() and output.samefile(points):
         raise InputError(f"{output}: this would overwrite the points. Give another name.")
-    with loading():
-        from haithem.experiments.evaluator import Evaluator
-        from haithem.experiments.points import checked_points, tabulate
-        from haithem.files.atomic import atomic_path
-        from haithem.files.tables import write_csv
-        from haithem.render.terminal import print_table, progress, say
-        from haithem.render.text import counted
-        from haithem.theory.lagrangian import load_lagrangian
+    from haithem.experiments.evaluator import Evaluator
+    from haithem.experiments.points import checked_points, tabulate
+    from haithem.files.atomic import atomic_path
+    from haithem.files.tables import write_csv
+    from haithem.render.terminal import print_table, progress, say
+    from haithem.render.text import counted
+    from haithem.theory.lagrangian import load_lagrangian
 
-        theory, settings = load_lagrangian(lagrangian), _settings(config, tree_level)
+    theory, settings = load_lagrangian(lagrangian), _settings(config, tree_level)
     tally: Counter[tuple[str, str]] = Counter()
     with (
         checked_points(theory, points or {}, solve) as checked,
         atomic_path(output) if output else nullcontext(sys.stdout.buffer) as target,
     ):
-        with loading():
-            evaluator = Evaluator(theory, settings, threads)
+        evaluator = Evaluator(theory, settings, threads)
         with progress(f"Evaluating {counted(checked.rows, 'row')}", checked.rows) as advance:
             tables = _tallied(tabulate(evaluator, checked, solve, advance), tally)
             write_csv((_narrowed(table, columns) for table in tables), target)

@@ -1,16 +1,27 @@
-"""The search strategies, by the names that `--strategy` takes."""
+"""The search strategies, by the names that `--strategy` takes.
 
-from haithem.llam.strategy import llam
-from haithem.scan.classical import cmaes, differential_evolution, sobol
-from haithem.scan.game import Strategy
-from haithem.scan.guided import guided
-from haithem.scan.mls import mls
+Each is imported when it first plays: whoever only reads a setting needs none of their libraries.
+"""
 
-STRATEGIES: dict[str, Strategy] = {
-    "guided": guided,
-    "llam": llam,
-    "cmaes": cmaes,
-    "de": differential_evolution,
-    "mls": mls,
-    "random": sobol,
+from functools import partial
+from pkgutil import resolve_name
+
+import numpy as np
+
+from haithem.scan.game import Game, Strategy
+
+_PLACES = {
+    "guided": "haithem.scan.guided:guided",
+    "llam": "haithem.llam.strategy:llam",
+    "cmaes": "haithem.scan.classical:cmaes",
+    "de": "haithem.scan.classical:differential_evolution",
+    "mls": "haithem.scan.mls:mls",
+    "random": "haithem.scan.classical:sobol",
 }
+
+
+def _play(place: str, game: Game, rng: np.random.Generator) -> None:
+    resolve_name(place)(game, rng)
+
+
+STRATEGIES: dict[str, Strategy] = {name: partial(_play, place) for name, place in _PLACES.items()}
