@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from haithem.files import tables
 from haithem.files.errors import InputError
 from haithem.files.tables import number_columns, read_chunks, select_numbers, write_csv
 
@@ -141,3 +142,47 @@ def test_a_long_table_is_read_alike_in_all_its_parts(tmp_path):
     np.testing.assert_array_equal(read(tmp_path, start + rows)[200_000:], expected)
     with pytest.raises(InputError, match="thousands"):
         read(tmp_path, start + "1.500,2\n" + start[8:] * 4 + '"0,5",2\n')
+
+
+ODD_ROWS = [
+    "", "|", "||", "1D5|2D5|a", "1D5||a", "|2D5|", "1D5|2D5", "1D5|2D5|a|b", " 1D5 | 2D5 |a ",
+    '"1D5"|"2D5"|"a|b"', '1D5|2D5|"a', '1D5|2D5|a"b', '1D5|2D5|"a\nb"', '1D5| "2D5"|a', '""|""|a',
+    "+1D|-D5e-3|é", "1.5|2,5|a", "1,500|2.500|a", "nan|inf|a", "true|NA|a", "0x1|1|a", "1_0|1|a",
+    "1e|1|a", "1d3|1|a", "−1|\xa02|a", "#1|2|a", "1|2|\0", '"1"5|2|a', "\ufeff1|2|a",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("separator", "mark"), [",.", ";,", "\t,", " ."])
+def test_the_quick_way_reads_what_the_careful_way_does(tmp_path, monkeypatch, separator, mark):
+    def outcome(exported):
+        try:
+            chunks = read_chunks(path, NAMES, exported=exported)
+            return str(np.concatenate(list(chunks)).tolist())
+        except InputError:
+            return "refused"
+
+    path, quick, taken = tmp_path / "points.csv", tables._plain_rows, []
+    monkeypatch.setattr(tables, "MAX_TITLE_LINES", 0)
+    for number, row in enumerate(ODD_ROWS):
+        text = f"m_S|lam|note\n1D25|2|a\n3|4|a\n5|6|a\n{row}\n7|8|a\n"
+        path.write_text(text.replace("|", separator).replace("D", mark), encoding="utf-8")
+        exported = number < 6 or number % 2 == 1
+        monkeypatch.setattr(tables, "_plain_rows", lambda *given: None)
+        careful = outcome(exported)
+        monkeypatch.setattr(tables, "_plain_rows", lambda *a: taken.append(quick(*a)) or taken[-1])
+        assert outcome(exported) == careful, row
+    assert sum(table is not None for table in taken) >= 5
+
+
+@pytest.mark.parametrize("cell", ["m_X [GeV]", "m_X (GeV)", "mX", "M X"])
+def test_a_misspelt_optional_column_is_not_passed_over(tmp_path, cell):
+    with pytest.raises(InputError, match="looks like m_X"):
+        read(tmp_path, f"m_S,lam,{cell}\n1,2,3\n", optional=["m_X"])
+    assert read(tmp_path, f"m_S,lam,m_X,{cell}\n1,2,3,4\n", optional=["m_X"])["m_X"][0] == 3
+
+
+@pytest.mark.parametrize("cell", ["1\xa0200,5", "1.200,5", "1.2D-03", "1.2*^-3", "12%"])
+def test_numbers_in_another_spelling_are_refused_and_not_taken_for_text(tmp_path, cell):
+    with pytest.raises(InputError, match="weight is"):
+        read(tmp_path, f"m;weight;day\n1;{cell};01.02.2026\n", ["m", "weight"])
+    assert number_columns(tmp_path / "points.csv") == ["m", "weight"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from haithem.files.errors import InputError
-from haithem.files.tables import locate
+from haithem.files.headers import locate, matches
 from haithem.files.yaml import quoted, suggest
 
 _CHUNK_CELLS = 2_000_000
@@ -80,12 +80,13 @@ def spelled(
     offered: Sequence[str], required: Sequence[str], optional: Sequence[str], source: str
 ) -> dict[str, str]:
     """Return the file's spelling of each name that it has."""
-    places = locate(offered, (), list(dict.fromkeys([*required, *optional])), source)
+    names = list(dict.fromkeys([*required, *optional]))
+    found = matches(offered, names)
     for name in required:
-        if name not in places:
+        if name not in found:
             hint = suggest(name, [other[:50] for other in offered]) if offered else "It has none."
             raise InputError(f"{source}: no column of numbers is called {quoted(name)}. {hint}")
-    return {name: offered[place] for name, place in places.items()}
+    return {name: offered[place] for name, place in locate(offered, (), names, source).items()}
 
 
 def check_finite(values: np.ndarray, events: np.ndarray, name: str, source: str) -> None:

@@ -58,11 +58,14 @@ def read_features(
             table = _numbers(chunk, stored, before, columns)
             made = derived.compute(table) if computed else table
             found = [(made if name in computed else table)[name] for name in wanted.values()]
-            pieces.append(np.array(found, float))
+            pieces.append([column.to_numpy(float, copy=bool(computed)) for column in found])
             places.append(table.index)
             events = before + rows_of(chunk)
     index = places[0].append(places[1:])
-    table = pd.DataFrame(np.concatenate(pieces, axis=1).T, index, list(wanted), copy=False)
+    numbers = np.empty((len(wanted), len(index)))
+    for row, parts in zip(numbers, zip(*pieces, strict=True), strict=True):
+        np.concatenate(parts, out=row)
+    table = pd.DataFrame(numbers.T, index, list(wanted), copy=False)
     if table.empty:
         raise InputError(f"{path}: no event has all of {', '.join(stored)}. Ask for other columns.")
     if len(table) < events:
