@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,13 +85,25 @@ def _dark_multiplets(
     return multiplets
 
 
-def _feynman_rules(
+@lru_cache(maxsize=1)
+def _standard_rules(
+    dark_photon: tuple[float, float, float] | None,
+) -> tuple[Vectors, list[tuple[Rule, float]]]:
+    """Return the vectors, and the vertices that no dark multiplet changes."""
+    vectors = Vectors(dark_photon)
+    scalars = Legs(*standard_model.higgs_legs(vectors))
+    higgs = standard_model.higgs_doublet(vectors, scalars)
+    fermion_rules = standard_model.fermion_rules(vectors, scalars, higgs.fields)
+    return vectors, [*gauge_rules(vectors), *fermion_rules]
+
+
+def _dark_rules(
     lagrangian: Lagrangian,
     coefficients: NDArray[np.float64],
     vectors: Vectors,
     states: dict[Particle, State],
 ) -> Rules:
-    """Yield every electroweak and dark vertex at one point."""
+    """Yield every vertex at one point that the dark multiplets add or change."""
     bosonic = {particle: state for particle, state in states.items() if not state.fermionic}
     fermionic = {particle: state for particle, state in states.items() if state.fermionic}
     scalars = Legs(*standard_model.higgs_legs(vectors), *((p.name, p.antiname) for p in bosonic))
@@ -114,8 +127,6 @@ def _feynman_rules(
                 (scalar,) = (scalar_fields[f] for f in factors if f in scalar_fields)
                 yukawas.append((coefficient * weight, first, second, scalar))
 
-    yield from gauge_rules(vectors)
-    yield from standard_model.fermion_rules(vectors, scalars, higgs.fields)
     yield from scalar_gauge_rules(vectors, scalars, multiplets)
     yield from potential_rules(scalars, scalar_fields, potential)
     yield from fermion_gauge_rules(
@@ -148,7 +159,7 @@ def build_model(lagrangian: Lagrangian, values: NDArray[np.float64]) -> Model:
                 f"{label}: the coefficients must be finite, with a positive dark-photon mass and "
                 "a kinetic mixing below 1. Choose another point."
             )
-        vectors = Vectors(dark_photon if lagrangian.has_dark_photon else None)
+        vectors, standard = _standard_rules(dark_photon if lagrangian.has_dark_photon else None)
         spectrum = [state for terms in mass_terms for state in terms.states(operators)]
         states = {_dark_particle(k, s, lagrangian): s for k, s in enumerate(spectrum, start=1)}
         for name, mass in vectors.masses.items():
@@ -161,7 +172,7 @@ def build_model(lagrangian: Lagrangian, values: NDArray[np.float64]) -> Model:
                 )
             # Rounded, so that states which are degenerate at tree level are exactly so.
             masses[particle.mass][point] = float(f"{state.mass:.12g}")
-        for rule, coupling in _feynman_rules(lagrangian, operators, vectors, states):
+        for rule, coupling in (*standard, *_dark_rules(lagrangian, operators, vectors, states)):
             if goldstones or not any(map(_is_unphysical, rule.legs)):
                 couplings[rule][point] = coupling
 

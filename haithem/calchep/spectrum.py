@@ -68,13 +68,14 @@ class MassTerms:
                     value = weight * (VEV / sqrt(2)) ** (len(factors) - 2)
                     self._per_operator[number][a, b] += value
                     self._per_operator[number][b, a] += value
+        self._blocks = list(self._find_blocks())
 
     def _charge(self, component: int) -> int:
         z = self._components[component]
         charge = self._fields[z.field].components[z.twice_t3]
         return -charge if z.conjugate else charge
 
-    def _blocks(self) -> Iterator[tuple[Indices, Indices]]:
+    def _find_blocks(self) -> Iterator[tuple[Indices, Indices]]:
         """Yield the components that mix, neutral ones first, with those of their antiparticles."""
         linked = sum(map(np.abs, self._per_operator.values()), np.abs(self._dagger)) > 1e-12
         for block in sorted(connected_sets(linked @ linked), key=lambda b: abs(self._charge(b[0]))):
@@ -127,7 +128,7 @@ class MassTerms:
         def weights(block: Indices, column: Complexes) -> dict[Factor, complex]:
             return {self._components[k]: weight for k, weight in zip(block, column, strict=True)}
 
-        for block, partners in self._blocks():
+        for block, partners in self._blocks:
             masses, mixing, anti = self._diagonalise(
                 block, partners, terms[np.ix_(partners, block)]
             )

@@ -49,11 +49,10 @@ def _rules(
     Neighbouring axes over the same names hold each vertex several times; one order is kept.
     """
     floor = ROUNDING * (scale or np.abs(couplings).max(initial=0))
+    alike = [k for k in range(len(axes) - 1) if axes[k] == axes[k + 1]]
     for imaginary, part in ((False, couplings.real), (True, couplings.imag)):
-        for index in np.argwhere(np.abs(part) > floor):
-            if all(
-                index[k] <= index[k + 1] or axes[k] != axes[k + 1] for k in range(len(axes) - 1)
-            ):
+        for index in np.argwhere(np.abs(part) > floor).tolist():
+            if all(index[k] <= index[k + 1] for k in alike):
                 legs = tuple(names[k] for names, k in zip(axes, index, strict=True))
                 yield Rule(legs, structure, imaginary), part[tuple(index)]
 
