@@ -55,6 +55,7 @@ def write_inputs(folder: Path, model: Lagrangian, scale: int, seed: int) -> None
     count = sizes.TABLE_EVENTS * scale
     events = pd.concat([background(count, seed), resonance(count // 1000, seed)], ignore_index=True)
     write_csv(events, folder / "events.csv")
+    (folder / "events.txt").write_text((folder / "events.csv").read_text().replace(",", " "))
     events.to_parquet(folder / "events.parquet")
     for signal, name in enumerate(["background", "signal"]):
         objects = toy_events(sizes.OBJECT_EVENTS * scale, [seed, signal], signal)

@@ -43,11 +43,11 @@ def both(name: str, options: str, python: str, arguments: str, *facts, **more) -
     return [command(name, options, *facts, **more), function(python, arguments, *facts, **more)]
 
 
-def readers(suffix: str, columns: str) -> list[Door]:
+def readers(suffix: str, call: str, options: str) -> list[Door]:
     """Our reader of event tables, and pandas, which checks nothing."""
     file, names, size = f"'events.{suffix}'", "['m', 'a', 'b']", (TABLE_EVENTS, "events")
     ours = f"from haithem.collider.inputs import read_features; read_features({file}, {names})"
-    theirs = f"import pandas; pandas.read_{suffix}({file}, {columns}={names})"
+    theirs = f"import pandas; pandas.{call}({file}, {options}={names})"
     return [Door(f"read_features, {suffix}", ours, *size), Door(f"pandas, {suffix}", theirs, *size)]
 
 
@@ -121,7 +121,8 @@ _LIST = [
         "hunt", "'events.parquet', '{out}', mass='m', features=list('abcd')",
         TABLE_EVENTS, "events",
     ),
-    *readers("csv", "usecols"),
-    *readers("parquet", "columns"),
+    *readers("csv", "read_csv", "usecols"),
+    *readers("txt", "read_csv", r"sep=r'\s+', usecols"),
+    *readers("parquet", "read_parquet", "columns"),
 ]  # fmt: skip
 DOORS = {door.name: door for door in _LIST}

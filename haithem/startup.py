@@ -16,8 +16,8 @@ _BETWEEN_FULL_COLLECTIONS = 200
 
 def collect_seldom() -> None:
     """Keep the garbage collector from walking through all that is imported, time and again."""
-    *young, full = gc.get_threshold()
-    gc.set_threshold(*young, max(full, _BETWEEN_FULL_COLLECTIONS))
+    young, middle, full = gc.get_threshold()
+    gc.set_threshold(young, middle, max(full, _BETWEEN_FULL_COLLECTIONS))
 
 
 @contextmanager

@@ -148,9 +148,9 @@ class _DecimalMarks:
     doubtful: dict[str, str] = field(default_factory=dict)  # an example for each mark
 
     @property
-    def settled(self) -> str | None:
-        """The decimal mark, if the numbers so far have shown one and no other."""
-        return next(iter(self.proven)) if len(self.proven) == 1 else None
+    def settled(self) -> str:
+        """The decimal mark if the numbers so far have shown one and no other, or else nothing."""
+        return "".join(self.proven) if len(self.proven) == 1 else ""
 
     def see(self, cells: pd.Series) -> None:
         for mark in ".,":
@@ -184,12 +184,10 @@ def _text_chunks(
             if exported:
                 _check_last_row(text, header, line, path)
             data = text.encode()
-            ends = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+            ends = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             mark = marks.settled
-            if (
-                mark
-                and (plain := _plain_rows(data, ends, header, places, mark, exported)) is not None
-            ):
+            plain = _plain_rows(data, ends, header, places, mark, exported) if mark else None
+            if plain is not None:
                 marks.doubtful.setdefault(mark, f"line {line} and on: {quoted(mark)}")
                 block = _PLAIN_BLOCK
                 yield plain
@@ -202,15 +200,14 @@ def _text_chunks(
                     _check_numbers(cells[place], name, path)
                     marks.see(cells[place])
                 yield pd.DataFrame({name: _floats(cells[place]) for name, place in places.items()})
-            text, line = "", line + int(ends)
+            text, line = "", line + ends
         marks.check(path)
 
 
 def _check_last_row(text: str, header: Header, line: int, path: Path) -> None:
     unended = text[text.rfind("\n") + 1 :]
-    if re.match(r"[^#]*\w", unended) and len(cells_of(unended, header.separator)) < len(
-        header.cells
-    ):
+    short = len(cells_of(unended, header.separator)) < len(header.cells)
+    if short and re.match(r"[^#]*\w", unended):
         line += text.count("\n")
         raise InputError(
             f"{path}, line {line}: the file is truncated within a row. Copy or make it again."
