@@ -2,6 +2,7 @@
 
 python benchmarks/hunt.py nulls
 python benchmarks/hunt.py spectra
+python benchmarks/hunt.py copies
 python benchmarks/hunt.py dijet-nulls DIJETS
 python benchmarks/hunt.py reach DIJETS RESONANCE
 python benchmarks/hunt.py classifiers DATA.npy TEST.npy
@@ -12,12 +13,13 @@ import logging
 import time
 import tracemalloc
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import typer
-from hunt_toys import SPECTRA, TIES, background
+from hunt_toys import REPEATS, SPECTRA, TIES, background, oversampled
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
@@ -92,6 +94,28 @@ def spectra(first_seed: int = 1000) -> None:
 
 
 @app.command()
+def copies(samples: int = 40, first_seed: int = 100) -> None:
+    """Background with near-copies of events, of each kind in turn."""
+    header("Jitter", "Features", "Samples", "Refused", "Others above 3σ", "Largest")
+    kinds = list(REPEATS)
+    for jitter in (1e-5, 1e-3, 1e-2):
+        for features in (0, 1, 2, 4):
+            z = []
+            for seed in range(first_seed, first_seed + samples):
+                table = oversampled(8000, seed, kinds[seed % len(kinds)], jitter)
+                with suppress(haithem.InputError):
+                    z.append(hunt(table.iloc[:, : 1 + features]).z_global)
+            row(
+                jitter,
+                features,
+                samples,
+                samples - len(z),
+                sum(one > 3 for one in z),
+                f"{max(z):.1f}",
+            )
+
+
+@app.command()
 def dijet_nulls(dijets: Path, samples: int = 100) -> None:
     """Disjoint parts of a simulated background, and the whole of it."""
     table = pd.read_parquet(dijets, columns=["mjj", *FOUR, *TIED])
@@ -136,8 +160,10 @@ def classifiers(
     ordered = np.sort(known[:, 1:5], axis=0).T
     learners = {
         "blobs": lambda sample, _: blobs.train(sample),
-        "trees": lambda sample, rng: trees.train(sample, rng, trainings=20),
-        "network": lambda sample, rng: network.train(sample, rng, trainings=1, patience=300),
+        "trees": lambda sample, rng: trees.train(sample, rng, lambda: None, trainings=20),
+        "network": lambda sample, rng: network.train(
+            sample, rng, lambda: None, trainings=1, patience=300
+        ),
     }
 
     def levels(events: np.ndarray) -> np.ndarray:

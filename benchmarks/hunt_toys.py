@@ -98,6 +98,24 @@ def background(
     return pd.DataFrame(columns)
 
 
+# How often each of some events is repeated.
+REPEATS: dict[str, Callable[[int, np.random.Generator], np.ndarray]] = {
+    "all twice": lambda n, r: 2 * (np.arange(n) < n // 2),
+    "all five times": lambda n, r: 5 * (np.arange(n) < n // 5),
+    "by their weights": lambda n, r: r.poisson(r.lognormal(-0.5, 1, n)),
+    "five events 30 times": lambda n, r: np.where(np.arange(n) < 5, 30, 1),
+}
+
+
+def oversampled(events: int, seed: int, repeats: str, jitter: float) -> pd.DataFrame:
+    """Return background with near-copies. `jitter` is relative to the mass, and a feature's σ."""
+    rng, table = np.random.default_rng([seed, 7]), background(events, seed)
+    table = table.loc[table.index.repeat(REPEATS[repeats](events, rng))].reset_index(drop=True)
+    noise = jitter * rng.normal(size=table.shape)
+    noise[:, 0] *= table.m
+    return table + noise
+
+
 def resonance(events: int, seed: int, mass: float = 3000) -> pd.DataFrame:
     """Return a peak that is 3% wide, in one corner of the four features."""
     rng = np.random.default_rng([seed, 1])

@@ -1,11 +1,14 @@
 """Proximal policy optimisation (arXiv:1707.06347): advantages, the loss and its health figures."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
+
+if TYPE_CHECKING:  # a worker that only plays needs no PyTorch
+    from torch import Tensor
 
 Floats = NDArray[np.float64]
 
@@ -39,17 +42,12 @@ def clipped_loss(
     log_probs: Tensor, old_log_probs: Tensor, advantage: Tensor, taken: Tensor, clip: float
 ) -> tuple[Tensor, Health]:
     """The clipped surrogate loss (eq. 7) of each decision, 0 where `taken` is false."""
-    log_ratio = torch.where(taken, log_probs - old_log_probs, 0).clamp(-5, 5)
+    log_ratio = (log_probs - old_log_probs).where(taken, 0).clamp(-5, 5)
     ratio = log_ratio.exp()
-    gain = torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
-    with torch.no_grad():
-        count = taken.sum().clamp(min=1)
-        health = Health(
-            kl=(ratio - 1 - log_ratio).sum() / count,
-            clip_fraction=((ratio - 1).abs() > clip).sum() / count,
-            entropy=-torch.where(taken, old_log_probs, 0).sum() / count,
-        )
-    return torch.where(taken, -gain, 0), health
+    gain = (ratio * advantage).minimum(ratio.clamp(1 - clip, 1 + clip) * advantage)
+    sums = (ratio - 1 - log_ratio, (ratio - 1).abs() > clip, -old_log_probs.where(taken, 0))
+    health = Health(*(part.detach().sum() / taken.sum().clamp(min=1) for part in sums))
+    return (-gain).where(taken, 0), health
 
 
 def explained_variance(values: Tensor, returns: Tensor, taken: Tensor) -> Tensor:

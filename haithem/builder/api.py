@@ -43,7 +43,11 @@ def build_leptons(
     workshop = LeptonWorkshop(
         measurements, LEPTONS.environments, asked.evaluations, asked.threshold
     )
-    inputs = {"problem": "leptons", "data set": measurements.measured, "threshold": asked.threshold}
+    inputs = {
+        "command": "build leptons",
+        "data set": measurements.measured,
+        "threshold": asked.threshold,
+    }
     trainer = Trainer(workshop, LEPTONS, asked.seed)
     return run_agent(trainer, inputs, output, partial(describe, measurements), render)
 
@@ -66,7 +70,7 @@ def build_dark(
 
     trainer = Trainer(DarkWorkshop(DARK.environments, asked.evaluations), DARK, asked.seed)
     experiments = bundled_experiments("limits"), projections()
-    inputs = {"problem": "dark", "set of experiments": experiments}
+    inputs = {"command": "build dark", "set of experiments": experiments}
     return run_agent(trainer, inputs, output, describe, render)
 
 

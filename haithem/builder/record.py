@@ -1,10 +1,13 @@
 """What `report.json` holds for either problem."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import Field
 
 from haithem.files.yaml import Entry
+from haithem.render.text import counted, listed
 
 
 class Round(Entry):
@@ -50,3 +53,9 @@ class Report(Entry):
     evaluations: int
     summary: str
     learning_curve: tuple[Round, ...]
+
+
+def by_size(contents: Iterable[Content], noun: str) -> str:
+    """Write "6 with 2 particles and 1 with 3 particles"."""
+    sizes = sorted(Counter(len(content.particles) for content in contents).items())
+    return listed(f"{times} with {counted(size, noun)}" for size, times in sizes)

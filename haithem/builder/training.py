@@ -1,23 +1,22 @@
 """Hybrid PPO (arXiv:1903.01344): a clipped ratio for each head, over the steps that used it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from safetensors import safe_open
-from safetensors.torch import save
 
 from haithem.builder.actions import Arrays
 from haithem.builder.environment import Workshop
 from haithem.builder.policy import Policy, Tensors
 from haithem.builder.record import Round
 from haithem.builder.settings import AgentSettings
-from haithem.files.atomic import atomic_path
+from haithem.files.arrays import packed, unpacked
 from haithem.ppo import advantages, clipped_loss, explained_variance
+from haithem.repeatable import limited_threads, seeded
 
 CLIP = 0.2
 VALUE_WEIGHT = 0.5
@@ -40,8 +39,7 @@ class Trainer:
 
     def __init__(self, workshop: Workshop, settings: AgentSettings, seed: int) -> None:
         self.workshop, self.settings, self.seed = workshop, settings, seed
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
+        with seeded(seed):
             self.policy = Policy(workshop.layout, settings.width, settings.layers, settings.edits)
         self._optimiser = torch.optim.Adam(
             self.policy.parameters(), settings.learning_rate, eps=1e-5, fused=True
@@ -50,20 +48,16 @@ class Trainer:
 
     def train(self, after_round: Callable[[], bool | None]) -> None:
         """Play and learn until the budget is spent, or `after_round` returns true."""
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)
-        try:
+        with limited_threads(1):
             if not self.workshop.observation:
                 self.workshop.reset(seed=self.seed)
             while not (self.rounds and self.workshop.exhausted):
                 self._round()
                 if after_round():
                     break
-        finally:
-            torch.set_num_threads(threads)
 
-    def save(self, path: Path) -> None:
-        """Write all that is needed to carry on exactly, in one file."""
+    def checkpoint(self) -> bytes:
+        """Return a file of all that is needed to carry on exactly."""
         tensors = {f"policy/{name}": value for name, value in self.policy.state_dict().items()}
         for index, moments in self._optimiser.state_dict()["state"].items():
             tensors |= {f"{index}/{name}": value for name, value in moments.items()}
@@ -71,22 +65,29 @@ class Trainer:
             "rounds": [round_.model_dump() for round_ in self.rounds],
             "workshop": self.workshop.snapshot(),
         }
-        with atomic_path(path) as draft:
-            draft.write_bytes(save(tensors, {"state": json.dumps(state)}))
+        return packed({name: value.numpy() for name, value in tensors.items()}, state)
 
     def restore(self, path: Path) -> None:
-        """Carry on from a file that `save` wrote."""
-        groups: dict[str, Tensors] = defaultdict(dict)
-        with safe_open(path, "pt") as file:
-            state = json.loads(file.metadata()["state"])
-            for key in file.offset_keys():
+        """Carry on from a checkpoint."""
+        with unpacked(path, "Delete it, and the run starts again.") as (arrays, state):
+            groups: dict[str, Tensors] = defaultdict(dict)
+            for key, array in arrays.items():
                 group, name = key.split("/")
-                groups[group][name] = file.get_tensor(key).clone()
-        self.policy.load_state_dict(groups.pop("policy"))
-        moments = {int(index): own for index, own in groups.items()}
-        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
-        self.rounds = [Round(**round_) for round_ in state["rounds"]]
-        self.workshop.restore(state["workshop"])
+                groups[group][name] = torch.tensor(array)
+            self.policy.load_state_dict(groups.pop("policy"))
+            moments = {int(index): own for index, own in groups.items()}
+            self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+            self.rounds = [Round(**round_) for round_ in state["rounds"]]
+            self.workshop.restore(state["workshop"])
+
+    def record(self) -> dict[str, Any]:
+        """Return the entries of a report that tell of the training."""
+        return {
+            "version": version("haithem"),
+            "seed": self.seed,
+            "evaluations": self.workshop.evaluations,
+            "learning_curve": self.rounds,
+        }
 
     def _round(self) -> None:
         entropy = np.random.SeedSequence([self.seed, len(self.rounds)])

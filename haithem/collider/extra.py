@@ -13,5 +13,5 @@ def require(module: str) -> Any:
     except ImportError as error:
         raise InputError(
             f"This needs {module}, which cannot be imported ({error}). Install the optional "
-            "extra: pip install 'haithem[collider]'"
+            "extra `collider`; in hAIthem's checkout: pip install '.[collider]'"
         ) from error

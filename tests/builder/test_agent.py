@@ -122,8 +122,9 @@ def test_a_resumed_run_equals_an_unbroken_one(problem, budget, tmp_path):
     base = LEPTONS if problem == "leptons" else DARK
     settings = base.model_copy(update={"environments": 4, "steps": 3})
     whole, resumed = (Trainer(WORKSHOPS[problem](4, budget), settings, seed=5) for _ in range(2))
-    path = tmp_path / "checkpoint.safetensors"
-    whole.train(lambda: whole.save(path) if len(whole.rounds) == 1 else None)
+    path, checkpoints = tmp_path / "checkpoint.safetensors", []
+    whole.train(lambda: checkpoints.append(whole.checkpoint()))
+    path.write_bytes(checkpoints[0])
     resumed.restore(path)
     resumed.train(lambda: None)
     assert len(whole.rounds) > 2 and whole.workshop.evaluations <= budget

@@ -48,7 +48,7 @@ def test_a_longer_run_resumes_and_another_is_refused(tmp_path, monkeypatch, capl
     ):
         with pytest.raises(haithem.InputError, match=message):
             haithem.build_leptons(tmp_path, **options)
-    with pytest.raises(haithem.InputError, match="another problem"):
+    with pytest.raises(haithem.InputError, match="another command"):
         haithem.build_dark(tmp_path)
     (tmp_path / run.CHECKPOINT).write_bytes(b"cut short")
     with pytest.raises(haithem.InputError, match="damaged"):

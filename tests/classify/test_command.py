@@ -13,6 +13,9 @@ from typer.testing import CliRunner
 import haithem
 from haithem import InputError
 from haithem.cli.app import app
+from haithem.collider.classify.classifiers import Model
+from haithem.collider.classify.copies import distinct_events
+from haithem.collider.classify.samples import SHARES, Sample, split
 from tests.classify.toys import gaussians, toy_events, write_events
 
 
@@ -68,7 +71,7 @@ def test_another_systematic_error_reuses_the_training_and_another_seed_is_refuse
     assert written == {file: file.stat().st_mtime_ns for file in written}
     z = json.loads((copy / "report.json").read_text())["z_without_cut"]
     assert z == pytest.approx(200 / 1e5**0.5, rel=1e-3)
-    with pytest.raises(InputError, match="other events or with other settings"):
+    with pytest.raises(InputError, match="another seed"):
         run(*words, "-o", copy, "--seed", 1)
 
 
@@ -78,6 +81,48 @@ def test_a_damaged_model_is_refused(trained, tmp_path):
         (tmp_path / "model").write_bytes(content)
         with pytest.raises(InputError, match=message):
             haithem.score_events(tmp_path / "model", toy_events(3, 0))
+
+
+@pytest.mark.parametrize(
+    ("name", "card", "arrays"),
+    [
+        ("default", {"objects": False, "variables": ("x",)}, {}),
+        ("dense", {"variables": ("met",)}, {}),
+        ("cut", {"variables": ("unknown",)}, {}),
+        ("trees", {"variables": ("met",)}, {}),
+        ("trees", {}, {"text": lambda text: text.tobytes().replace(b"leaf_value", b"leaf_other")}),
+    ],
+)
+def test_a_model_whose_parts_do_not_fit_is_refused(trained, tmp_path, name, card, arrays):
+    model = Model.load(trained[0] / "run" / "classifiers" / f"{name}.safetensors", "")
+    changed = {key: np.frombuffer(edit(model.arrays[key]), "u1") for key, edit in arrays.items()}
+    forged = Model(model.card.model_copy(update=card), model.arrays | changed)
+    (tmp_path / "model").write_bytes(forged.to_bytes())
+    with pytest.raises(InputError, match="damaged"):
+        haithem.score_events(tmp_path / "model", toy_events(3, 0))
+
+
+@pytest.mark.parametrize("output", ["run/model.safetensors", "events.root"])
+def test_scores_replace_no_input(trained, output):
+    with pytest.raises(InputError, match="is an input"):
+        run("score", trained[0] / "run", trained[0] / "events.root:tree", "-o", trained[0] / output)
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-6, 1e-3, 1e-2])
+def test_copies_of_an_event_stay_in_one_part(jitter):
+    rng = np.random.default_rng(0)
+    event = np.repeat(np.arange(600), rng.integers(1, 30, 600))
+    variables = rng.normal(size=(600, 6))[event] + jitter * rng.normal(size=(len(event), 6))
+    sample = Sample(tuple("abcdef"), variables, np.ones(len(event)))
+    training, _, test = (set(event[rows]) for rows in split(sample, SHARES, [0], ""))
+    assert len(test) > 100 and len(training & test) <= 2 * (jitter > 1e-3)
+
+
+def test_tied_skewed_or_rounded_events_are_no_copies():
+    x = np.random.default_rng(0).normal(size=(5000, 4))
+    for variables in (x, np.exp(9 * x), x[:, [0, 0, 0]] * [1, 2, 3], (x[:, :1] + x / 50).round(3)):
+        groups = distinct_events(variables)
+        assert len(set(groups)) >= len(np.unique(variables, axis=0))
 
 
 def test_a_table_reaches_the_exact_optimum_and_learns_nothing_from_its_bookkeeping(tmp_path):
@@ -127,6 +172,10 @@ EVENTS = toy_events(120, 0)
         (GOOD, OTHER, {"luminosity": 140}, "has no weights"),
         (GOOD, OTHER, {"networks": ["published"]}, "needs objects"),
         (GOOD, OTHER, {"systematic": 10}, "systematic: should be less"),
+        (GOOD, OTHER, {"epochs": 10**9}, "epochs: should be less"),
+        (GOOD, OTHER, {"threads": 10**6}, "threads: should be less"),
+        (GOOD, OTHER, {"reach": {np.inf: GOOD}}, "reach.inf: should be"),
+        (GOOD, OTHER, {"features": list(map(str, range(2001)))}, "over the limit of 2,000"),
         (GOOD * 0, OTHER[:150] * 0, {}, "No feature varies"),
         (EVENTS, OTHER, {}, "holds objects, and the background does not"),
         (replace(EVENTS, pt=EVENTS.pt * 1000), EVENTS, {}, "not MeV"),

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import torch
 
-from haithem.collider.classify.api import limited_threads
 from haithem.collider.classify.classifiers import TITLES, fit
 from haithem.collider.classify.features import informative
 from haithem.collider.classify.loading import Source, load
@@ -11,6 +10,7 @@ from haithem.collider.classify.samples import SHARES, Labelled, Pair, split
 from haithem.collider.classify.variables import M_TOP, M_W
 from haithem.collider.inputs import Kind
 from haithem.collider.roc import Roc
+from haithem.repeatable import limited_threads
 from tests.classify.toys import disguised, gaussians, one_event, toy_events
 
 

@@ -1,10 +1,12 @@
 """Simulated files: their physics, their seeds, and what an interruption or a mistake leaves."""
 
+import shutil
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 
 from haithem.collider.inputs import Kind, read_events, read_features, read_sample
 from haithem.collider.simulation import api
@@ -82,8 +84,13 @@ def test_neither_workers_nor_an_interruption_change_the_file(tmp_path, monkeypat
     with pytest.raises(KeyboardInterrupt):
         simulate("dijet", paths[1], 25, seed=3, workers=1)
     assert not paths[1].exists()
-    for _ in range(2):
-        simulate("dijet", paths[1], 25, seed=3, workers=1)
+    chunks = shutil.copytree(tmp_path / "resumed.parquet.chunks", tmp_path / "copy")
+    simulate("dijet", paths[1], 25, seed=3, workers=1)
+    # What kills leave, during the joining and just after it.
+    (tmp_path / ".1.draft.resumed.parquet").write_bytes(b"cut short")
+    chunks.rename(tmp_path / "resumed.parquet.chunks")
+    simulate("dijet", paths[1], 25, seed=3, workers=1)
+    assert sorted(tmp_path.iterdir()) == paths[:2]
     assert made == [0, 1, 1, 2]
     assert paths[0].read_bytes() == paths[1].read_bytes()
 
@@ -118,7 +125,14 @@ def test_someones_own_file_is_not_overwritten(tmp_path):
     assert pd.read_parquet(path).x.tolist() == [1]
 
 
+def test_a_second_process_is_refused_and_leaves_the_lock(tmp_path):
+    with FileLock(tmp_path / "x.parquet.chunks" / ".lock"):
+        for _ in range(2):
+            with pytest.raises(InputError, match="another process"):
+                simulate("top", tmp_path / "x.parquet", 1)
+
+
 def test_without_the_extra_the_message_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pythia8mc", None)
-    with pytest.raises(InputError, match=r"pip install 'haithem\[collider\]'"):
+    with pytest.raises(InputError, match=r"pip install '\.\[collider\]'"):
         simulate("top", tmp_path / "x.parquet")

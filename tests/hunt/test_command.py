@@ -38,7 +38,7 @@ def test_the_command_writes_what_the_function_returns(tmp_path):
         assert f"figures/{name}.png" in page
         assert (tmp_path / f"run/figures/{name}.png").read_bytes().startswith(b"\x89PNG")
 
-    with pytest.raises(haithem.InputError, match="other settings"):
+    with pytest.raises(haithem.InputError, match="another --features"):
         run(events, tmp_path / "run", "--features", "a")
     assert json.loads((tmp_path / "run/report.json").read_text()) == written
 
@@ -54,6 +54,7 @@ def test_the_command_writes_what_the_function_returns(tmp_path):
         (TABLE, "--range 4,2", "range: each mass must be above"),
         (TABLE, "--edges 1,2,3,4,5,6,7,9000", "every window is empty"),
         (TABLE, "--bins 3", "bins: should be greater than or equal to 7"),
+        (TABLE, "--trainings 1000000", "trainings: should be less than or equal to 1000"),
         (TABLE, "--cuts 0.1,x", "cuts.1: should be a valid number"),
         (TABLE, "--fit dijet --energy 13", "Give the energy in the same unit"),
         (TABLE.assign(m=1.0), "", "m takes too few values"),

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import haithem
-from benchmarks.hunt_toys import TIES, background, resonance
+from benchmarks.hunt_toys import TIES, background, oversampled, resonance
 from haithem.collider.hunt import scan
 from haithem.collider.hunt.binning import Binning
 from haithem.collider.hunt.learners import blobs, network, trees
@@ -97,6 +97,31 @@ def test_copies_of_events_are_left_out():
     assert report.windows == hunt(table).windows
 
 
+@pytest.mark.parametrize(
+    ("repeats", "jitter", "features", "seed"),
+    [
+        ("by their weights", 1e-5, "ab", 20),
+        ("five events 30 times", 0, "", 1),
+        ("five events 30 times", 1e-3, "a", 10),
+        ("five events 30 times", 1e-2, "abcd", 40),
+        ("all twice", 1e-5, "abcd", 42),
+    ],
+)
+def test_an_excess_of_near_copies_is_refused(repeats, jitter, features, seed):
+    with pytest.raises(haithem.InputError, match="are nearly the same"):
+        hunt(oversampled(8000, seed, repeats, jitter)[["m", *features]])
+
+
+@pytest.mark.parametrize(
+    ("width", "features", "decimals"),
+    [(0, "a", 9), (0.005, "", 9), (0.03, "", 1), (0.01, "abc", 0)],
+)
+def test_a_narrow_or_rounded_peak_is_not_taken_for_copies(width, features, decimals):
+    peak = resonance(1500, 0).assign(m=np.random.default_rng(0).normal(3000, 3000 * width, 1500))
+    table = pd.concat([background(8000, 0), peak])[["m", *features]]
+    assert hunt(table.round(decimals), bins=14).z_global > 5
+
+
 def test_rounded_masses_make_no_bump():
     table = background(100_000, 0)[["m"]]
     report = hunt((table / 50).round() * 50)
@@ -153,8 +178,8 @@ def test_stray_masses_do_not_stretch_the_bins():
     "train",
     [
         lambda sample, _: blobs.train(sample),
-        lambda sample, rng: trees.train(sample, rng, trainings=2),
-        lambda sample, rng: network.train(sample, rng, trainings=1, patience=15),
+        lambda sample, rng: trees.train(sample, rng, lambda: None, trainings=2),
+        lambda sample, rng: network.train(sample, rng, lambda: None, trainings=1, patience=15),
     ],
     ids=["blobs", "trees", "network"],
 )
@@ -185,6 +210,7 @@ def test_the_cms_dimuon_peaks(name, mass):
     assert best.low < mass < best.high
     assert report.peak == pytest.approx(mass, rel=0.005, abs=0)
     assert report.z_global > 5
+    assert haithem.hunt(outside(f"cms_dimuon_{name}.csv"), mass="M").z_global > 5
 
 
 def test_the_improvement_on_the_lhc_olympics_sample():

@@ -1,9 +1,8 @@
 """The report of a search among dark sectors, with its Lagrangian files and their points."""
 
 import io
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,14 @@ from haithem.builder.dark.sector import MOST_MULTIPLETS, board_of, lagrangian_of
 from haithem.builder.dark.signatures import CLEAR, Example, Signature, projections, significances
 from haithem.builder.dark.workshop import DarkWorkshop
 from haithem.builder.pages import render_page
-from haithem.builder.record import Content, Link, Report
+from haithem.builder.record import Content, Link, Report, by_size
 from haithem.builder.run import LAGRANGIANS, POINTS
 from haithem.builder.training import Trainer
 from haithem.files.errors import InputError
 from haithem.files.run_folder import FIGURES, digest
 from haithem.files.tables import write_csv
 from haithem.files.yaml import Entry
-from haithem.render.text import counted, listed, number
+from haithem.render.text import counted, number
 from haithem.theory.equivalence import theory_key
 from haithem.theory.lagrangian import Lagrangian, parse_lagrangian
 from haithem.theory.schema import SU2_NAMES
@@ -74,12 +73,9 @@ def describe(trainer: Trainer) -> DarkReport:
     contents = [_content(key, examples) for key, examples in by_theory.items()]
     contents.sort(key=lambda content: -content.score)
     return DarkReport(
-        version=version("haithem"),
+        **trainer.record(),
         problem="dark",
-        seed=trainer.seed,
-        evaluations=workshop.evaluations,
         summary=_summary(contents, workshop.found, workshop.prober.signatures.clear),
-        learning_curve=tuple(trainer.rounds),
         signature_classes=workshop.found,
         projections={own.id: own.title + "†" * own.guessed for own in projections()},
         contents=tuple(contents),
@@ -106,11 +102,10 @@ def render(report: DarkReport) -> dict[str, bytes]:
 def _summary(contents: list[DarkContent], classes: int, clear: int) -> str:
     if not contents:
         return "No allowed point that an experiment could test was found. Give more evaluations."
-    sizes = sorted(Counter(len(content.particles) for content in contents).items())
     return (
         f"Found {counted(classes, 'signature class', 'signature classes')} in "
         f"{counted(len(contents), 'Lagrangian')}: "
-        f"{listed(f'{times} with ' + counted(size, 'multiplet') for size, times in sizes)}. "
+        f"{by_size(contents, 'multiplet')}. "
         f"Of the classes, {clear} would stay if any reach changed by a factor of {CLEAR}."
     )
 

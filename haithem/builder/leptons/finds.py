@@ -13,7 +13,6 @@ class Best:
     """The best model seen with one content."""
 
     score: float
-    evaluation: int
     particles: list[str]
     point: dict[str, float]
     first_found: int | None = None  # the evaluation at which the content reached the threshold
@@ -34,7 +33,7 @@ class Finds:
             best, evaluation = self.best.get(content), before + row + 1
             if score > (best.score if best else -np.inf):
                 history = (best.first_found, best.times_found) if best else (None, 0)
-                best = Best(score, evaluation, *named_point(models, row), *history)
+                best = Best(score, *named_point(models, row), *history)
                 self.best[content] = best
             if best and score >= self.threshold:
                 best.first_found = best.first_found or evaluation

@@ -40,8 +40,7 @@ class Likelihood:
         self._means = np.array([entry.mean if entry else 0.0 for entry in entries])
         self._weights = np.array([1 / entry.sigma if entry else 0.0 for entry in entries])
         self._unsigned = np.array([bool(entry and entry.magnitude) for entry in entries])
-        self.standard_predictions = predict(*Models.empty(1))[0][0]
-        self.standard_pulls = self._pulls(self.standard_predictions)
+        self.standard_pulls = self._pulls(predict(*Models.empty(1))[0][0])
 
     def __call__(self, models: Models) -> Fit:
         self.calls += len(models.species)

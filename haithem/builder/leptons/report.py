@@ -1,7 +1,6 @@
 """The report of a search among leptons."""
 
 from collections import Counter
-from importlib.metadata import version
 from itertools import combinations
 from math import pi, sqrt
 
@@ -15,10 +14,10 @@ from haithem.builder.leptons.models import LEPTONS, along_ranges, from_named, jo
 from haithem.builder.leptons.predictions.mixing import CHARGES, PAIRS, TO_LIGHT, Floats
 from haithem.builder.leptons.workshop import LeptonWorkshop
 from haithem.builder.pages import render_page
-from haithem.builder.record import Content, Link, Report
+from haithem.builder.record import Content, Link, Report, by_size
 from haithem.builder.training import Trainer
 from haithem.files.run_folder import FIGURES
-from haithem.render.text import counted, listed, number
+from haithem.render.text import counted, number
 
 NEAREST = 3
 CHANCE = 3.0  # a lower score, Δχ² < 7 for one particle with its four parameters, is no evidence
@@ -61,12 +60,9 @@ def describe(data: DataSet, trainer: Trainer) -> LeptonReport:
         for part in (found, near)
     )
     return LeptonReport(
-        version=version("haithem"),
+        **trainer.record(),
         problem="leptons",
-        seed=trainer.seed,
-        evaluations=workshop.evaluations,
         summary=_summary(contents, nearest, data, finds.threshold),
-        learning_curve=tuple(trainer.rounds),
         data=data,
         threshold=finds.threshold,
         beats_standard_model=bool(contents) or nearest[0].score >= CHANCE,
@@ -95,11 +91,9 @@ def _summary(
 ) -> str:
     named = f"the data set '{data.name}'" + f" ({data.date})" * bool(data.date)
     if contents:
-        sizes = Counter(len(content.particles) for content in contents).items()
         return (
             f"On {named}, K ≥ {threshold:g} is reached by "
-            f"{counted(len(contents), 'particle content')}: "
-            f"{listed(f'{times} with ' + counted(size, 'particle') for size, times in sizes)}."
+            f"{counted(len(contents), 'particle content')}: {by_size(contents, 'particle')}."
         )
     best = nearest[0]
     gain = 2 * (best.score + PARTICLE_COST * len(best.particles))

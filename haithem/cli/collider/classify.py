@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from haithem.cli.collider.options import given, items
 from haithem.cli.options import RunOutput, Seed
 from haithem.files.errors import InputError
 
@@ -69,26 +70,26 @@ def classify(
     scan = _scan(reach or [])
 
     from haithem.collider.classify import api, page
+    from haithem.files.run_folder import PAGE
     from haithem.render.terminal import print_table, say
 
-    options = {
-        "networks": [choice.value for choice in network] if network else None,
-        "features": features and [name.strip() for name in features.split(",") if name.strip()],
-        "label": label,
-        "weight": weight,
-        "luminosity": luminosity,
-        "signal_events": signal_events,
-        "background_events": background_events,
-        "systematic": systematic,
-        "epochs": epochs,
-        "seed": seed,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
-    report = api.classify(signal, background, output, reach=scan, threads=threads, **given)
+    options = given(
+        networks=[choice.value for choice in network] if network else None,
+        features=items(features),
+        label=label,
+        weight=weight,
+        luminosity=luminosity,
+        signal_events=signal_events,
+        background_events=background_events,
+        systematic=systematic,
+        epochs=epochs,
+        seed=seed,
+    )
+    report = api.classify(signal, background, output, reach=scan, threads=threads, **options)
     headings, *rows = page.summary(report)
     print_table(headings, rows)
     say(page.normalisation(report))
-    say(output / "report.md")
+    say(output / PAGE)
 
 
 def _scan(entries: list[str]) -> dict[float, Path]:
@@ -116,7 +117,8 @@ def score(
     from haithem.files.atomic import atomic_path
     from haithem.files.tables import write_csv
 
-    if output.resolve() in (events.resolve(), model.resolve()):
+    file_of_tree = Path(str(events).rpartition(":")[0])
+    if output.resolve() in (one.resolve() for one in (events, file_of_tree, api.model_file(model))):
         raise InputError(f"{output}: is an input. Choose another file for the scores.")
     with atomic_path(output) as draft:
         table = api.score_events(model, events, threads=threads).reset_index()

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from haithem.cli.options import Seed, Threads
-from haithem.cli.startup import loading
+from haithem.cli.collider.options import given, items
+from haithem.cli.options import RunOutput, Seed, Threads
 
 
 class Classifier(StrEnum):
@@ -29,7 +29,7 @@ class Fit(StrEnum):
 def hunt(
     events: Annotated[Path, Argument(help="CSV, Parquet, HDF5 or ROOT.")],
     mass: Annotated[str, Option(metavar="COLUMN", help="Where the bump would be, in any unit.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="RUN", help="The report's folder.")],
+    output: RunOutput,
     features: Annotated[
         str | None,
         Option(metavar="A,B,...", help="What the classifier sees. [default: none, a plain hunt]"),
@@ -75,32 +75,26 @@ def hunt(
     threads: Threads = None,
 ) -> None:
     """Search events for an unknown resonance, with a classifier that needs no labels (CWoLa)."""
-    with loading():
-        from haithem.collider.hunt import api
-        from haithem.files.run_folder import PAGE
-        from haithem.render.terminal import say
+    from haithem.collider.hunt import api
+    from haithem.files.run_folder import PAGE
+    from haithem.render.terminal import say
 
-    options = {
-        "mass": mass,
-        "features": _items(features),
-        "seed": seed,
-        "bins": bins,
-        "range": _items(limits),
-        "edges": _items(edges),
-        "cuts": _items(cuts),
-        "classifier": classifier and classifier.value,
-        "trainings": trainings,
-        "patience": patience,
-        "validation": validation and validation.value,
-        "fit": fit and fit.value,
-        "energy": energy,
-        "truth": truth,
-        "unweighted": unweighted,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
-    say(api.hunt(events, output, threads=threads, **given).headline)
+    options = given(
+        mass=mass,
+        features=items(features),
+        seed=seed,
+        bins=bins,
+        range=items(limits),
+        edges=items(edges),
+        cuts=items(cuts),
+        classifier=classifier,
+        trainings=trainings,
+        patience=patience,
+        validation=validation,
+        fit=fit,
+        energy=energy,
+        truth=truth,
+        unweighted=unweighted,
+    )
+    say(api.hunt(events, output, threads=threads, **options).headline)
     say(output / PAGE)
-
-
-def _items(text: str | None) -> list[str] | None:
-    return None if text is None else [item.strip() for item in text.split(",") if item.strip()]

@@ -1,7 +1,6 @@
 """Training the classifiers into a run folder, and scoring new events with one of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -9,26 +8,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
-from threadpoolctl import threadpool_limits
 
-from haithem.collider.classify import page
 from haithem.collider.classify.classifiers import Model, Name, fit
 from haithem.collider.classify.loading import Given, Source, load
 from haithem.collider.classify.record import Report
 from haithem.collider.classify.samples import Labelled
-from haithem.collider.classify.settings import Learning, Settings
+from haithem.collider.classify.settings import Settings, Workload
 from haithem.collider.classify.significance import asimov_z
 from haithem.collider.classify.study import Measured, Study
-from haithem.collider.folder import SearchFolder, fingerprint, search_folder
-from haithem.files.errors import InputError
-from haithem.files.run_folder import FIGURES, PAGE, REPORT, json_text
+from haithem.files.arrays import checksum
+from haithem.files.result_folder import ResultFolder, result_folder
 from haithem.files.yaml import validate
+from haithem.repeatable import limited_threads
 
 MODEL = "model.safetensors"
 CLASSIFIERS = "classifiers"
 TEST_SCORES = "test_scores.parquet"
-_ENTRIES = (REPORT, PAGE, FIGURES, MODEL, CLASSIFIERS, TEST_SCORES)
+_ENTRIES = (MODEL, CLASSIFIERS, TEST_SCORES)
 _BASELINES: tuple[Name, ...] = ("dense", "trees", "cut")
 
 
@@ -46,12 +42,15 @@ def classify(
     Events are a file, a data frame of features or `Events`. `reach` holds signals by their mass in
     GeV, and `options` are those of `Settings`. Classifiers that `output` already holds are reused.
     """
+    from haithem.collider.classify import page  # `score_events` needs no Matplotlib
+
     settings = validate(Settings, options, "settings")
-    with limited_threads(threads):
-        study = Study.read(signal, background, reach or {}, settings)
+    asked = validate(Workload, {"threads": threads, "reach": reach or {}}, "settings")
+    with limited_threads(asked.threads):
+        study = Study.read(signal, background, asked.reach, settings)
         objects = study.signal.sample.events is not None
         graphs = (settings.networks or ("default",)) if objects else ()
-        with search_folder(Path(output), _fingerprint(study, settings), _ENTRIES) as folder:
+        with result_folder(Path(output), _inputs(study, settings), _ENTRIES) as folder:
             models = _models(study, [*dict.fromkeys(graphs), *_BASELINES], settings, folder)
             measured = {name: study.measure(model) for name, model in models.items()}
             learned: tuple[Name, ...] = graphs[:1] or ("dense", "trees")
@@ -69,13 +68,13 @@ def classify(
                 model=min(learned, key=lambda name: min(models[name].card.losses)),
                 classifiers={name: found.performance for name, found in measured.items()},
             )
-            folder.write(
+            folder.publish(
+                report,
                 {
                     MODEL: models[report.model].to_bytes(),
                     TEST_SCORES: _test_scores(study, measured),
                     **page.files(report, {name: found.roc for name, found in measured.items()}),
-                    REPORT: json_text(report).encode(),
-                }
+                },
             )
     return report
 
@@ -85,8 +84,9 @@ def score_events(model: str | PathLike[str], events: Given, *, threads: int = 1)
 
     `model` is a run folder of `classify`, or a model's file in it.
     """
-    path = Path(model)
-    classifier = Model.load(path / MODEL if path.is_dir() else path)
+    threads = validate(Workload, {"threads": threads}, "settings").threads
+    remedy = "Give the folder that `haithem collider classify -o` wrote, or a model in it."
+    classifier = Model.load(model_file(Path(model)), remedy)
     features = None if classifier.card.objects else classifier.card.variables
     source = Source.of(events, "the events")
     source.require_contents(classifier.card.contents, "the model's training sample")
@@ -95,40 +95,37 @@ def score_events(model: str | PathLike[str], events: Given, *, threads: int = 1)
         return pd.Series(classifier.scores(sample), pd.Index(places, name="row"), name="score")
 
 
-@contextmanager
-def limited_threads(count: int) -> Iterator[None]:
-    """Hold PyTorch and the trees to some threads while the block runs."""
-    if count < 1:
-        raise InputError(f"threads: should be at least 1, not {count}.")
-    with ExitStack() as stack:
-        stack.callback(torch.set_num_threads, torch.get_num_threads())
-        stack.enter_context(threadpool_limits(count))
-        torch.set_num_threads(count)
-        yield
+def model_file(model: Path) -> Path:
+    """Return the file that a run folder stands for, or else the path as it is."""
+    return model / MODEL if model.is_dir() else model
 
 
-def _fingerprint(study: Study, settings: Settings) -> str:
+def _inputs(study: Study, settings: Settings) -> dict[str, object]:
     """What the classifiers depend on. A luminosity, a systematic error or a scan may change."""
     samples = study.signal.sample, study.background.sample
-    return fingerprint(
-        Learning(seed=settings.seed, epochs=settings.epochs),
-        np.array(study.variables),
-        *(array for sample in samples for array in (sample.variables, sample.weight)),
-    )
+    return {
+        "command": "collider classify",
+        "seed": settings.seed,
+        "number of epochs": settings.epochs,
+        "list of features": study.variables,
+        "set of events": checksum(*(sample.variables for sample in samples)),
+        "set of weights": checksum(*(sample.weight for sample in samples)),
+    }
 
 
 def _models(
-    study: Study, names: Sequence[Name], settings: Settings, folder: SearchFolder
+    study: Study, names: Sequence[Name], settings: Settings, folder: ResultFolder
 ) -> dict[Name, Model]:
     """Train each classifier that the folder lacks, and keep it there at once."""
     files = {name: f"{CLASSIFIERS}/{name}.safetensors" for name in names}
-    if lacking := [name for name in names if not (folder.path / files[name]).exists()]:
+    if lacking := [name for name in names if not (folder / files[name]).exists()]:
         training, validation = (Labelled.of(study.part(place)) for place in (0, 1))
         for name in lacking:
             model = fit(name, training, validation, settings.seed, settings.epochs)
             card = model.card.model_copy(update={"contents": study.contents})
-            folder.write({files[name]: Model(card, model.arrays).to_bytes()})
-    return {name: Model.load(folder.path / files[name]) for name in names}
+            folder.keep(files[name], Model(card, model.arrays).to_bytes())
+    remedy = "Delete it, and it is trained again."
+    return {name: Model.load(folder / files[name], remedy) for name in names}
 
 
 def _test_scores(study: Study, measured: Mapping[Name, Measured]) -> bytes:

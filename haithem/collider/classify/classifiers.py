@@ -1,28 +1,30 @@
 """The five classifiers: how each is fitted, how it scores, and its file."""
 
-import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import lightgbm
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from lightgbm.basic import LightGBMError
+from pydantic import Field
 from scipy.special import expit
 from torch import nn
 
 from haithem.collider.classify import networks
 from haithem.collider.classify.samples import REPEATABLE_TREES, Labelled, Sample
+from haithem.collider.classify.settings import MAX_FEATURES, GraphNetwork
 from haithem.collider.classify.training import Recipe, logits, train
+from haithem.collider.classify.variables import variable_names
 from haithem.collider.roc import Roc
-from haithem.files.errors import InputError
-from haithem.files.run_folder import digest
+from haithem.files.arrays import packed, unpacked
 from haithem.files.yaml import Entry, validate
 from haithem.render.text import counted
+from haithem.repeatable import seeded
 
 Name = Literal["default", "published", "dense", "trees", "cut"]
 TITLES: dict[Name, str] = {
@@ -61,10 +63,9 @@ class Card(Entry):
     format_version: Literal[1] = 1
     name: Name
     objects: bool  # whether its variables are computed from objects, or are a table's columns
-    variables: tuple[str, ...]
+    variables: tuple[str, ...] = Field(max_length=MAX_FEATURES)
     contents: tuple[str, ...] = ()  # what the files that trained it told of their objects
     losses: tuple[float, ...] = ()  # on the validation events, after each epoch or tree
-    checksum: str = ""  # of its arrays
 
 
 @dataclass(frozen=True)
@@ -100,40 +101,42 @@ class Model:
 
     @cached_property
     def _trees(self) -> lightgbm.Booster:
-        return lightgbm.Booster(model_str=self.arrays["text"].tobytes().decode())
+        # Given the trees' sizes, LightGBM trusts them, and a flaw in a tree ends the process.
+        text = re.sub("(?m)^tree_sizes=.*\n", "", self.arrays["text"].tobytes().decode())
+        return lightgbm.Booster(model_str=text)
 
     @cached_property
     def _network(self) -> nn.Module:
-        with torch.random.fork_rng(devices=[]):
+        with seeded(0):
             network = NETWORKS[self.card.name][0](len(self.card.variables))
         network.load_state_dict({key: torch.tensor(array) for key, array in self.arrays.items()})
         return network
 
     def to_bytes(self) -> bytes:
         """Return the model as a safetensors file."""
-        card = self.card.model_copy(update={"checksum": _checksum(self.arrays)})
-        return save(self.arrays, metadata={"card": card.model_dump_json()})
+        return packed(self.arrays, self.card.model_dump())
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
-        """Read a model's file, which executes nothing."""
-        remedy = "Give the folder that `haithem collider classify -o` wrote, or a model in it."
+    def load(cls, path: Path, remedy: str) -> "Model":
+        """Read a model's file, which executes nothing. `remedy` is that for a faulty one."""
+        with unpacked(path, remedy) as (arrays, card):
+            model = cls(validate(Card, card, str(path)), arrays)
+            model._check()
+        return model
+
+    def _check(self) -> None:
+        """Raise unless the card and the arrays belong together."""
+        name, objects, variables = self.card.name, self.card.objects, self.card.variables
+        if not (set(variables) <= set(variable_names()) if objects else variables):
+            raise ValueError("the variables are unknown")
+        if name in get_args(GraphNetwork) and not objects:
+            raise ValueError("a graph needs objects")
         try:
-            with safe_open(path, "numpy") as file:
-                entries = json.loads((file.metadata() or {})["card"])
-                arrays = file.get_tensors()
-        except FileNotFoundError as error:
-            raise InputError(f"{path}: no such file. {remedy}") from error
-        except (SafetensorError, KeyError, ValueError) as error:
-            raise InputError(f"{path}: cut short, or not a classifier. {remedy}") from error
-        card = validate(Card, entries, str(path))
-        if card.checksum != _checksum(arrays):
-            raise InputError(f"{path}: damaged. Restore it, or delete it and train again.")
-        return cls(card, arrays)
-
-
-def _checksum(arrays: _Arrays) -> str:
-    return digest({key: arrays[key].tobytes().hex() for key in sorted(arrays)})
+            if name == "trees" and self._trees.num_feature() != len(variables):
+                raise ValueError("the trees have other variables")
+        except LightGBMError as error:
+            raise ValueError("these are not trees") from error
+        _ = self.description  # builds any network
 
 
 def fit(
@@ -159,8 +162,7 @@ def _fit_network(
     name: Name, training: Labelled, validation: Labelled, seed: int, epochs: int | None
 ) -> tuple[_Arrays, list[float]]:
     build, recipe = NETWORKS[name]
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
+    with seeded(seed):
         network = build(len(training.sample.names))
         for part in network.modules():
             if isinstance(part, networks.Ramps):

@@ -7,7 +7,7 @@ import numpy as np
 
 from haithem.collider.classify.loading import WEIGHT, Source
 from haithem.collider.classify.samples import Pair
-from haithem.collider.classify.settings import Settings
+from haithem.collider.classify.settings import MAX_FEATURES, Settings
 from haithem.collider.roc import Roc
 from haithem.files.errors import InputError
 from haithem.render.text import listed
@@ -25,8 +25,16 @@ _log = logging.getLogger(__name__)
 
 def choose_features(signal: Source, background: Source, given: Settings) -> tuple[str, ...] | None:
     """Return the columns to read, or None if both files are read as objects."""
-    if given.features:
-        return tuple(dict.fromkeys(given.features))
+    features = tuple(dict.fromkeys(given.features or ())) or _offered(signal, background, given)
+    if features and len(features) > MAX_FEATURES:
+        raise InputError(
+            f"{signal.name}: {len(features):,} features are over the limit of {MAX_FEATURES:,}. "
+            "Name fewer with --features."
+        )
+    return features
+
+
+def _offered(signal: Source, background: Source, given: Settings) -> tuple[str, ...] | None:
     objects = signal.has_objects, background.has_objects
     if all(objects):
         return None

@@ -9,7 +9,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from haithem.collider.classify.classifiers import TITLES, Name
 from haithem.collider.classify.record import Report
 from haithem.collider.classify.significance import MIN_BACKGROUND, REACH_Z, Counting, Reach
-from haithem.collider.roc import Estimate, Roc, roc_png
+from haithem.collider.roc import Estimate, Roc
+from haithem.collider.roc_figure import roc_png
 from haithem.files.run_folder import FIGURES, PAGE
 from haithem.render import style
 from haithem.render.templates import markdown_environment

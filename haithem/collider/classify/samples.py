@@ -1,19 +1,17 @@
 """Events as the classifiers see them, their three parts, and the weights to train on."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import lightgbm
 import numpy as np
-import pandas as pd
 
+from haithem.collider.classify.copies import distinct_events
 from haithem.collider.inputs import Events
 from haithem.files.errors import InputError
 
 MIN_EVENTS = 100
 SHARES = (0.6, 0.2, 0.2)  # training, validation, test
-_BY_CHANCE = 0.01  # that a row equals some other
 _FOLDS = 4
 REPEATABLE_TREES = {"verbosity": -1, "deterministic": True, "force_col_wise": True}
 
@@ -48,20 +46,6 @@ class Sample:
 class Pair(NamedTuple):
     signal: Sample
     background: Sample
-
-
-def distinct_events(variables: np.ndarray) -> np.ndarray:
-    """Number the events from 0 as they appear, giving a copy of an event that event's number.
-
-    Where the variables are so coarse that rows can agree by chance, no row counts as a copy.
-    """
-    table = pd.DataFrame(variables, copy=False)
-    numbers, distinct = pd.factorize(pd.util.hash_pandas_object(table, index=False))
-    if len(distinct) < len(table):
-        shares = (column.value_counts(normalize=True, dropna=False) for _, column in table.items())
-        if len(distinct) * math.prod((share**2).sum() for share in shares) > _BY_CHANCE:
-            return np.arange(len(table))
-    return numbers
 
 
 def split(

@@ -99,6 +99,13 @@ def physics_variables(events: Events) -> pd.DataFrame:
     return pd.concat(chunks, ignore_index=True)
 
 
+def variable_names() -> list[str]:
+    """Return the columns of `physics_variables`."""
+    zeros = np.zeros((1, 1))
+    empty = Events(zeros, zeros, zeros, zeros, zeros, zeros, np.ones(1), weighted=False)
+    return list(physics_variables(empty).columns)
+
+
 def _variables(events: Events) -> pd.DataFrame:
     every = Momenta.of(
         *(values.astype(float) for values in (events.pt, events.eta, events.phi, events.mass))

@@ -8,15 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from haithem.collider.folder import SearchFolder, fingerprint, search_folder
 from haithem.collider.frames import finite_columns
+from haithem.collider.hunt.clumps import refuse_near_copies
 from haithem.collider.hunt.events import Spectrum
 from haithem.collider.hunt.record import Report
-from haithem.collider.hunt.scan import scan
-from haithem.collider.hunt.settings import Settings
+from haithem.collider.hunt.scan import WINDOWS, scan
+from haithem.collider.hunt.settings import Settings, Threads
 from haithem.collider.inputs import feature_names, read_features, weight_column
+from haithem.files.arrays import checksum
 from haithem.files.errors import InputError
-from haithem.files.run_folder import FIGURES, PAGE, REPORT
+from haithem.files.result_folder import ResultFolder, result_folder
 from haithem.files.yaml import validate
 from haithem.render.text import listed
 
@@ -35,6 +36,7 @@ def hunt(
     `options` are those of `Settings`: `mass` names a column, and `features` those to learn from.
     """
     settings = validate(Settings, options, "settings")
+    threads = validate(Threads, {"threads": threads}, "settings").threads
     source = "events" if isinstance(events, pd.DataFrame) else str(events)
     offered = list(map(str, events)) if isinstance(events, pd.DataFrame) else feature_names(source)
     weight = None if settings.unweighted else weight_column(offered)
@@ -47,7 +49,10 @@ def hunt(
         raise InputError(f"{source}: {settings.truth} is not 0 or 1 throughout. Name the label.")
     spectrum = Spectrum.of(table, table[weight] if weight else None, settings, source)
     with _folder(output, settings, table) as folder:
-        found = scan(spectrum, settings, threads)
+        found = scan(spectrum, settings, threads, folder)
+        refuse_near_copies(
+            table[[settings.mass, *settings.features]], spectrum, found.tested, source
+        )
         report = Report.of(table, spectrum, found, settings)
         for feature in report.features:
             if feature.use == "left out":
@@ -61,14 +66,18 @@ def hunt(
             best = found.tested[report.best]
             rows = spectrum.rows[best.scored]
             is_signal = table[settings.truth].to_numpy()[rows] == 1 if settings.truth else None
-            folder.write(files(report, best, is_signal))
+            folder.publish(report, files(report, best, is_signal))
     return report
 
 
 def _folder(
     output: str | PathLike[str] | None, settings: Settings, table: pd.DataFrame
-) -> AbstractContextManager[SearchFolder | None]:
+) -> AbstractContextManager[ResultFolder | None]:
     if output is None:
         return nullcontext()
-    inputs = fingerprint(settings, *(table[name].to_numpy() for name in table))
-    return search_folder(Path(output), inputs, (REPORT, PAGE, FIGURES))
+    inputs = {
+        "command": "collider hunt",
+        **{f"--{name}": value for name, value in settings},
+        "set of events": checksum(*(table[name].to_numpy() for name in table)),
+    }
+    return result_folder(Path(output), inputs, [WINDOWS])

@@ -27,6 +27,7 @@ class Spectrum:
     windows: list[Window]
     sparse: list[Window]  # those with too few events to test
     rows: np.ndarray  # of the table
+    masses: np.ndarray
     steps: np.ndarray
     features: list[Ranked]
     copies: int  # of other rows, which were left out
@@ -57,7 +58,8 @@ class Spectrum:
             )
         inside = (masses >= low) & (masses <= high)
         _require(inside.sum(), f"with {settings.mass} from {low:g} to {high:g}", source)
-        rows, steps = rows[inside], binning.steps_of(masses[inside])
+        rows, masses = rows[inside], masses[inside]
+        steps = binning.steps_of(masses)
 
         windows, sparse = bins.windows(bins.in_bins(binning.count(steps)))
         if not windows:
@@ -75,7 +77,7 @@ class Spectrum:
             decorrelate(table[name].to_numpy()[rows], steps, binning, rng)
             for name in settings.features
         ]
-        return cls(binning, windows, sparse, rows, steps, features, int(copies.sum()))
+        return cls(binning, windows, sparse, rows, masses, steps, features, int(copies.sum()))
 
     def levels(self, features: Iterable[int]) -> np.ndarray:
         """Return the levels of some features, as (features, events)."""

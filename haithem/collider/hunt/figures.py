@@ -9,7 +9,7 @@ from scipy import special
 
 from haithem.collider.hunt.binning import in_bins
 from haithem.collider.hunt.record import Report
-from haithem.collider.hunt.scan import Tested
+from haithem.collider.hunt.tested import Tested
 from haithem.render import style
 from haithem.render.text import plot_text
 

@@ -4,14 +4,15 @@ import numpy as np
 
 from haithem.collider.hunt import figures
 from haithem.collider.hunt.record import Report
-from haithem.collider.hunt.scan import Tested
-from haithem.collider.roc import Roc, roc_png
-from haithem.files.run_folder import FIGURES, PAGE, REPORT, json_text
+from haithem.collider.hunt.tested import Tested
+from haithem.collider.roc import Roc
+from haithem.collider.roc_figure import roc_png
+from haithem.files.run_folder import FIGURES, PAGE
 from haithem.render.templates import markdown_environment
 
 
 def files(report: Report, best: Tested, is_signal: np.ndarray | None) -> dict[str, bytes]:
-    """Return each file by its name. `is_signal` is the truth of the events that `best` scored."""
+    """Return the page and its figures. `is_signal` tells of the events that `best` scored."""
     drawn = {
         "spectrum": figures.spectrum_png(report, best),
         "p_values": figures.p_values_png(report),
@@ -24,5 +25,4 @@ def files(report: Report, best: Tested, is_signal: np.ndarray | None) -> dict[st
     return {
         **{f"{FIGURES}/{name}.png": image for name, image in drawn.items()},
         PAGE: text.encode(),
-        REPORT: json_text(report).encode(),
     }

@@ -9,8 +9,9 @@ from pydantic import Field
 
 from haithem.collider.hunt.binning import in_bins
 from haithem.collider.hunt.events import Spectrum
-from haithem.collider.hunt.scan import Scan, Selection, Tested
+from haithem.collider.hunt.scan import Scan
 from haithem.collider.hunt.settings import Settings
+from haithem.collider.hunt.tested import Selection, Tested
 from haithem.collider.hunt.trials import best_of_independent
 from haithem.files.yaml import Entry
 
@@ -70,6 +71,7 @@ class Feature(Entry):
 class Report(Entry):
     """The result of a hunt."""
 
+    format_version: Literal[1] = 1
     version: str
     z_global: float = Field(description="less the trials factor for all windows and cuts")
     best: int = Field(description="the place in `windows` of the largest `z_local`")
@@ -99,7 +101,7 @@ class Report(Entry):
         at = int(np.argmax([window.z_local for window in windows]))
         best = scan.tested[at]
         inside = spectrum.rows[best.window.side_of(spectrum.steps) == 0]
-        selected = spectrum.rows[best.selected] if best.best.fraction < 1 else inside[:0]
+        selected = spectrum.rows[best.selected(spectrum.steps)]
 
         def quantiles(name: str, rows: np.ndarray) -> tuple[float, ...]:
             return tuple(np.quantile(table[name].to_numpy()[rows], _QUANTILES).tolist())
@@ -115,7 +117,7 @@ class Report(Entry):
                 else "as given",
                 tied_with=tuple(settings.features[other] for other in scan.left_out.get(place, ())),
                 in_window=quantiles(name, inside),
-                selected=quantiles(name, selected) if len(selected) else None,
+                selected=quantiles(name, selected) if 0 < len(selected) < len(inside) else None,
             )
 
         return cls(

@@ -1,79 +1,29 @@
-"""The scan: a classifier for each window, its cuts, and their fits."""
+"""The scan over all windows, which resumes, and is repeated without a feature that misleads it."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache, partial
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 from threadpoolctl import threadpool_limits
 
-from haithem.collider.hunt.background import REACHES, SECOND_LOOK, Fit, fit_efficiency, fit_spectrum
-from haithem.collider.hunt.binning import STEPS, WINDOW, Window, in_bins
-from haithem.collider.hunt.dijet import fit_dijet
+from haithem.collider.hunt.binning import WINDOW, Window
 from haithem.collider.hunt.events import Spectrum
-from haithem.collider.hunt.learners.sample import LEVELS, Scorer, Training, level_quantiles
+from haithem.collider.hunt.learners.sample import LEVELS, Learner, level_quantiles
 from haithem.collider.hunt.settings import Settings
+from haithem.collider.hunt.tested import Tested
 from haithem.collider.hunt.ties import find_ties
-from haithem.collider.hunt.trials import best_of_cuts
+from haithem.collider.hunt.windows import WindowTests
+from haithem.files.result_folder import ResultFolder
+from haithem.files.run_folder import digest
 from haithem.render.terminal import progress
+from haithem.threads import CORES
 
-FOLDS = 5
-TRAINING_SIDEBAND = 3  # bins
-MIN_TO_TRAIN = 4  # events in the window, and in its sidebands
-MIN_PASSING_INSIDE, MIN_PASSING_OUTSIDE = 3, 10  # expected events, for a cut to be tried
+WINDOWS = "windows"
+KEPT_FROM = 1.0  # CPU seconds of a window's test
 SUSPECT, SUSPECT_NEARBY = 3.0, 1.5  # significances: see `_ridge`
-
-Learner = Callable[[Training, np.random.Generator], Scorer]
-
-
-class Selection(NamedTuple):
-    """The events that one cut keeps, in each step, and their fit."""
-
-    fraction: float
-    counts: np.ndarray
-    fit: Fit
-
-
-@dataclass(frozen=True)
-class Tested:
-    """A window's selections, from all events to the tightest cut."""
-
-    window: Window
-    selections: list[Selection]
-    scored: np.ndarray  # its events that were scored, as places in the spectrum
-    kept_at: np.ndarray  # for each of those, the fraction from which a cut keeps it
-
-    @property
-    def best(self) -> Selection:
-        """The selection with the largest excess."""
-        return max(self.selections, key=lambda selection: selection.fit.z)
-
-    @property
-    def z_local(self) -> float:
-        """Its significance, less the trials factor for the choice among the selections."""
-        return best_of_cuts(self.best.fit.z, [cut.fraction for cut in self.selections[1:]])
-
-    @property
-    def peak(self) -> int:
-        """The window's step around which the best selection has the largest excess."""
-        _, counts, fit = self.best
-        pulls = np.nan_to_num(counts - fit.curve) / np.sqrt(np.nan_to_num(fit.curve) + 1)
-        smoothed = ndimage.gaussian_filter1d(pulls, STEPS / 2)[self.window.steps]
-        return self.window.steps.start + int(smoothed.argmax())
-
-    @property
-    def selected(self) -> np.ndarray:
-        """The window's events that the best cut keeps."""
-        return self.scored[self.kept_at <= self.best.fraction]
-
-    @property
-    def z_after_cuts(self) -> float:
-        """The largest significance after a cut, or NaN if none was tried."""
-        return max((cut.fit.z for cut in self.selections[1:]), default=np.nan)
 
 
 class Scan(NamedTuple):
@@ -83,7 +33,9 @@ class Scan(NamedTuple):
     left_out: dict[int, tuple[int, ...]]
 
 
-def scan(spectrum: Spectrum, settings: Settings, threads: int | None) -> Scan:
+def scan(
+    spectrum: Spectrum, settings: Settings, threads: int | None, folder: ResultFolder | None
+) -> Scan:
     """Test every window, with the features that are not tied to the mass."""
     every = range(len(spectrum.features))
     ties = find_ties(spectrum.levels(every), spectrum.steps, spectrum.binning)
@@ -91,21 +43,41 @@ def scan(spectrum: Spectrum, settings: Settings, threads: int | None) -> Scan:
     learner = _learner(settings)
     while True:
         features = [at for at in every if at not in left_out]
-        test = _Tests(spectrum, features, spectrum.levels(features), settings, learner).of
-        with (
-            threadpool_limits(1),
-            ThreadPoolExecutor(
-                threads or os.cpu_count(), initializer=lambda: threadpool_limits(1)
-            ) as pool,
-            progress("Scanning windows", len(spectrum.windows)) as advance,
-        ):
-            tested = []
-            for window in pool.map(test, spectrum.windows):
-                tested.append(window)
-                advance(1)
+        tests = WindowTests(spectrum, features, spectrum.levels(features), settings, learner)
+        tested = _test_all(tests, threads or CORES, folder)
         if (ridge := _ridge(tested)) is None:
             return Scan(tested, left_out)
-        left_out[features[_most_selective(spectrum.levels(features), ridge)]] = ()
+        left_out[features[_most_selective(tests.levels, ridge)]] = ()
+
+
+def _test_all(tests: WindowTests, threads: int, folder: ResultFolder | None) -> list[Tested]:
+    """Take windows from the folder or test them, and keep each slow one there as it finishes."""
+    windows = tests.spectrum.windows
+    files = {w: f"{WINDOWS}/{w.start}-{digest(tests.features)}.safetensors" for w in windows}
+    tested = {
+        window: Tested.load(folder / name)
+        for window, name in files.items()
+        if folder and (folder / name).exists()
+    }
+
+    def timed(window: Window) -> tuple[Tested, float]:
+        began = time.thread_time()
+        return tests.of(window), time.thread_time() - began
+
+    with threadpool_limits(1), progress("Scanning windows", len(windows)) as advance:
+        advance(len(tested))
+        pool = ThreadPoolExecutor(threads, initializer=lambda: threadpool_limits(1))
+        try:
+            for done in as_completed([pool.submit(timed, w) for w in windows if w not in tested]):
+                one, seconds = done.result()
+                if folder and seconds >= KEPT_FROM:
+                    folder.keep(files[one.window], one.to_bytes())
+                tested[one.window] = one
+                advance(1)
+        finally:  # Ctrl-C reaches this thread alone, and a network may train for hours
+            tests.stop.set()
+            pool.shutdown(cancel_futures=True)
+    return [tested[window] for window in windows]
 
 
 def _ridge(tested: Sequence[Tested]) -> Tested | None:
@@ -142,112 +114,4 @@ def _learner(settings: Settings) -> Learner:
         return partial(trees.train, trainings=settings.trainings)
     from haithem.collider.hunt.learners import blobs
 
-    return lambda sample, _: blobs.train(sample)
-
-
-@dataclass(frozen=True)
-class _Tests:
-    spectrum: Spectrum
-    features: list[int]
-    levels: np.ndarray
-    settings: Settings
-    learner: Learner
-
-    def of(self, window: Window) -> Tested:
-        binning, steps = self.spectrum.binning, self.spectrum.steps
-        counts = binning.count(steps)
-        selections = [Selection(1.0, counts, self._fit(counts, None, window))]
-        first = len(steps) // FOLDS if self.settings.validation == "forward" else 0
-        before = binning.count(steps[first:])
-        cuts = self._cuts(before, window)
-        if not cuts:
-            return Tested(window, selections, np.empty(0, int), np.empty(0))
-        inside = window.side_of(steps) == 0
-        folds = list(self._folds(window))
-
-        def kept_at(levels: np.ndarray) -> np.ndarray:
-            scored = [(score(levels[:, fold].copy()), ~inside[fold]) for fold, score in folds]
-            return np.concatenate([_fractions(*pair) for pair in scored])
-
-        @cache
-        def frozen() -> np.ndarray:
-            ranked = [self.spectrum.features[at] for at in self.features]
-            moved = any(feature.order is not None for feature in ranked)
-            return kept_at(np.array([one.frozen(inside) for one in ranked])) if moved else kept
-
-        kept = kept_at(self.levels)
-        for fraction in cuts:
-            passed = binning.count(steps[first:][kept <= fraction])
-            fit = self._fit(passed, before, window)
-            if fit.z > SECOND_LOOK and self.settings.fit == "smooth":
-                # A fixed peak in a feature, such as W jets, drifts in rank as the mass grows, and
-                # so passes through the window's cut. A cut on fixed values shows it at every mass.
-                counts = binning.count(steps[first:][frozen() <= fraction])
-                check = fit_efficiency(binning, counts, before, window)
-                if check.z < fit.z:
-                    passed, fit = counts, check
-            selections.append(Selection(fraction, passed, fit))
-        scored = np.flatnonzero(inside[first:])
-        return Tested(window, selections, scored + first, kept[scored])
-
-    def _cuts(self, counts: np.ndarray, window: Window) -> list[float]:
-        inside = counts[window.steps].sum()
-        beside = counts[window.widened(REACHES[0], len(self.spectrum.binning)).steps].sum() - inside
-        return [
-            fraction
-            for fraction in self.settings.cuts
-            if self.features
-            and fraction * inside >= MIN_PASSING_INSIDE
-            and fraction * beside >= MIN_PASSING_OUTSIDE
-        ]
-
-    def _folds(self, window: Window) -> Iterator[tuple[slice, Scorer]]:
-        """Yield each test fold, and a classifier that has not seen it.
-
-        Forward, a fold's classifier knows only the folds before it. If it knew all others, two
-        folds that fluctuate alike would each confirm the other, and that would count twice.
-        """
-        steps = self.spectrum.steps
-        rng = np.random.default_rng([self.settings.seed, window.start])
-        near = window.widened(TRAINING_SIDEBAND, len(self.spectrum.binning))
-        events = np.flatnonzero(near.side_of(steps) == 0)
-        forward = self.settings.validation == "forward"
-        for fold in range(forward, FOLDS):
-            start, stop = (len(steps) * at // FOLDS for at in (fold, fold + 1))
-            known = events[(events < start) | ((events >= stop) & (not forward))]
-            sides = window.side_of(steps[known])
-            if min((sides == 0).sum(), (sides != 0).sum()) < MIN_TO_TRAIN:
-                yield slice(start, stop), lambda levels: np.zeros(levels.shape[1])
-            else:
-                sample = Training(self.levels.take(known, axis=1), _weights(sides))
-                yield slice(start, stop), self.learner(sample, rng)
-
-    def _fit(self, counts: np.ndarray, before: np.ndarray | None, window: Window) -> Fit:
-        binning = self.spectrum.binning
-        if self.settings.fit == "dijet":
-            return fit_dijet(binning.edges, in_bins(counts), window, self.settings.energy)
-        if before is None:
-            return fit_spectrum(binning, counts, window)
-        return fit_efficiency(binning, counts, before, window)
-
-
-def _weights(sides: np.ndarray) -> np.ndarray:
-    """Return 1 in the window, and the same total with the other sign in the sidebands.
-
-    Equal shares for the two would cancel a slope, but the emptier one would add most of the noise.
-    """
-    below, inside, above = np.bincount(sides + 1, minlength=3).clip(1)
-    scale = -inside / (np.sqrt(below) + np.sqrt(above))
-    return np.array([scale / np.sqrt(below), 1, scale / np.sqrt(above)], np.float32)[sides + 1]
-
-
-def _fractions(scores: np.ndarray, outside: np.ndarray) -> np.ndarray:
-    """Return, for each event, the fraction of those outside the window that score higher.
-
-    Were the window's own events counted, a strong signal would crowd the sidebands out of a cut.
-    """
-    order = np.argsort(-scores)
-    counted = outside[order]
-    fractions = np.empty(len(scores), np.float32)
-    fractions[order] = (counted.cumsum() - counted + 0.5) / max(counted.sum(), 1)
-    return fractions
+    return lambda sample, *_: blobs.train(sample)

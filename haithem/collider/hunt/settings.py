@@ -3,12 +3,18 @@
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveFloat, field_validator, model_validator
 
 from haithem.collider.hunt.binning import MAX_BINS, MIN_BINS
 from haithem.files.yaml import Entry, quoted
 
 MAX_FEATURES = 50
+
+
+class Threads(Entry):
+    """The option that changes no result. Without a number, every core is used."""
+
+    threads: int | None = Field(ge=1)
 
 
 class Settings(Entry):
@@ -18,7 +24,7 @@ class Settings(Entry):
     features: tuple[str, ...] = Field((), max_length=MAX_FEATURES)
     truth: str | None = Field(None, description="a column that is 1 for signal, for the ROC alone")
     unweighted: bool = Field(False, description="whether to go on if the events have weights")
-    seed: int = Field(0, ge=0)
+    seed: int = Field(0, ge=0, lt=2**63)
     bins: int | None = Field(None, ge=MIN_BINS, le=MAX_BINS)
     range: tuple[PositiveFloat, PositiveFloat] | None = None
     edges: tuple[PositiveFloat, ...] | None = Field(
@@ -28,8 +34,8 @@ class Settings(Entry):
         (0.1, 0.01, 0.001, 0.0001), min_length=1, max_length=10, description="fractions kept"
     )
     classifier: Literal["blobs", "trees", "network"] = "blobs"
-    trainings: PositiveInt = Field(20, description="of the trees, or of each network")
-    patience: PositiveInt = Field(300, description="of the network, in epochs")
+    trainings: int = Field(20, gt=0, le=1000, description="of the trees, or of each network")
+    patience: int = Field(300, gt=0, le=100_000, description="of the network, in epochs")
     validation: Literal["forward", "rotating"] = "forward"
     fit: Literal["smooth", "dijet"] = "smooth"
     energy: PositiveFloat = Field(13_000, description="√s for the dijet fit, in the mass's unit")

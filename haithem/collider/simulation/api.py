@@ -7,15 +7,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
 
 from haithem.collider.extra import require
 from haithem.collider.inputs.sample import Sample, read_sample
 from haithem.collider.simulation.generator import Chunk, generate
 from haithem.collider.simulation.processes import Process
-from haithem.files.atomic import atomic_path
+from haithem.files.atomic import atomic_path, remove_drafts
 from haithem.files.errors import InputError
-from haithem.files.run_folder import digest
+from haithem.files.run_folder import digest, lock
 from haithem.render.terminal import progress
 
 MAX_EVENTS = 100_000_000
@@ -54,14 +53,17 @@ def simulate(
         chunks[str(folder / f"{name}-{index:05}-{chunk.events}.parquet")] = chunk
 
     with _locked(folder):
+        remove_drafts(output)
+        remove_drafts(folder)
         if output.exists():
-            return _same_sample(output, chosen, seed, events)
-        missing = {path: chunk for path, chunk in chunks.items() if not Path(path).exists()}
-        with progress(f"Simulating {events:,} events of {process}", events) as advance:
-            advance(events - sum(chunk.events for chunk in missing.values()))
-            _generate_all(missing, workers, scheduler, advance)
-        sample = join([Path(path) for path in chunks], output)
-        for path in folder.glob(f"*{name}-*.parquet"):
+            sample = _same_sample(output, chosen, seed, events)
+        else:
+            missing = {path: chunk for path, chunk in chunks.items() if not Path(path).exists()}
+            with progress(f"Simulating {events:,} events of {process}", events) as advance:
+                advance(events - sum(chunk.events for chunk in missing.values()))
+                _generate_all(missing, workers, scheduler, advance)
+            sample = join([Path(path) for path in chunks], output)
+        for path in folder.glob(f"{name}-*.parquet"):
             path.unlink()
     return sample
 
@@ -121,15 +123,8 @@ def _generate_all(
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Keep other processes out of the folder of chunks, and remove it if it ends up empty."""
-    folder.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(folder / ".lock").acquire(blocking=False)
-    except Timeout as error:
-        raise InputError(
-            f"{folder}: another process is simulating this file. Wait, or choose another name."
-        ) from error
-    try:
-        with lock:
+        with lock(folder, entries=(), manifest=""):
             try:
                 yield
             finally:
@@ -147,10 +142,7 @@ def _record(path: Path) -> Sample:
 
 def _same_sample(output: Path, process: Process, seed: int, events: int) -> Sample:
     sample = _record(output)
-    if (Process(sample.process, sample.masses), sample.seed, sample.events) != (
-        process,
-        seed,
-        events,
-    ):
+    held = Process(sample.process, sample.masses), sample.seed, sample.events
+    if held != (process, seed, events):
         raise InputError(f"{output}: holds other events. Delete it, or choose another name.")
     return sample

@@ -1,5 +1,6 @@
 """The published network and its inner cross-validation (arXiv:1902.02634)."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +21,13 @@ _INPUTS = special.ndtri(level_quantiles()).clip(-3, 3).astype(np.float32)
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
 
-def train(sample: Training, rng: np.random.Generator, trainings: int, patience: int) -> Scorer:
+def train(
+    sample: Training,
+    rng: np.random.Generator,
+    heed: Callable[[], None],
+    trainings: int,
+    patience: int,
+) -> Scorer:
     """Return the mean of four networks, each the best of some trainings on its validation fold."""
     inputs, weights = _inputs(sample.levels), torch.from_numpy(sample.weights)
     folds = torch.from_numpy(rng.permutation(len(weights)) % INNER_FOLDS)
@@ -29,7 +36,8 @@ def train(sample: Training, rng: np.random.Generator, trainings: int, patience: 
     kept = []
     for fold in range(INNER_FOLDS):
         tries = [
-            _fit(inputs, weights, folds == fold, patience, generator) for _ in range(trainings)
+            _fit(inputs, weights, folds == fold, patience, generator, heed)
+            for _ in range(trainings)
         ]
         kept.append(max(tries, key=lambda tried: tried[0])[1])
 
@@ -50,6 +58,7 @@ def _fit(
     held_out: torch.Tensor,
     patience: int,
     generator: torch.Generator,
+    heed: Callable[[], None],
 ) -> tuple[int, Layers]:
     """Return the most window events that any epoch passes, and the network of that epoch."""
     layers = [
@@ -63,6 +72,7 @@ def _fit(
     best, waited = (-1, layers), 0
     while waited < patience:
         for batch in rows[torch.randperm(len(rows), generator=generator)].split(BATCH):
+            heed()
             logits = _forward(layers, inputs[batch], generator)
             labels, sizes = (weights[batch] > 0).float(), weights[batch].abs()
             optimiser.zero_grad()

@@ -17,6 +17,10 @@ class Training(NamedTuple):
     weights: np.ndarray  # float32; they add up to zero
 
 
+# The last argument is called between steps of training, and raises to give it up.
+Learner = Callable[[Training, np.random.Generator, Callable[[], None]], Scorer]
+
+
 def to_levels(quantiles: np.ndarray) -> np.ndarray:
     """Return the level of each quantile. Levels hold 1.2% at the median and 0.015% at the ends."""
     angles = np.arcsin(np.sqrt(quantiles)) * (2 / np.pi)
