@@ -54,6 +54,7 @@ def _all_steps(traces: Path) -> Iterator[Step]:
     files = {
         (path.parent.name, path.stem.removeprefix("run-")): path
         for path in traces.glob("*/*.jsonl")
+        if path.is_file()
     }
     for leaf, run in sorted(files, key=lambda place: [region_order(part) for part in place]):
         for event in read_events(files[leaf, run]).values():

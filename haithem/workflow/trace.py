@@ -105,10 +105,16 @@ class Trace:
         self.failures: list[Failure] = []
         self._strict = strict
         self._stop = stop or threading.Event()
-        self._recorded = read_events(path) if path.exists() else {}
+        self._recorded = read_events(path) if path.is_file() else {}
         self._step = 0
-        if path.exists() and not strict:
+        if path.is_file() and not strict:
             os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
+
+    @property
+    def expected(self) -> Any:
+        """The request that must come next, if the trace is strict and has one."""
+        event = self._recorded.get(self._step + 1)
+        return event.request if event and self._strict else None
 
     def call(
         self,

@@ -121,7 +121,8 @@ class Conversation(Generic[Answer]):
         """Send the conversation and add the reply to it. The trace is given only what is new."""
         functions = [*self._toolbox.functions(), self._answer] if tools else []
         web = "search_web" in self._agent.tools and self._setup.settings.hosts_search
-        new, self._history, self._unsent = self._unsent, self._history + self._unsent, []
+        new, self._unsent = self._with_recorded_prompts(self._unsent), []
+        self._history = self._history + new
         request = self._dialect.request(
             self._history, functions, web, None if tools else self._answer
         )
@@ -149,6 +150,16 @@ class Conversation(Generic[Answer]):
         self._history = self._history + ([UNUSABLE] if reply.problem else reply.items)
         self._history_tokens = _total(usage(raw))
         return reply
+
+    def _with_recorded_prompts(self, messages: list[Json]) -> list[Json]:
+        """In a replay the prompts are blank, and take their words from the trace."""
+        match self._trace.expected:
+            case {"messages": list(recorded)} if len(recorded) == len(messages):
+                return [
+                    old if new.get("role") in ("system", "user") else new
+                    for old, new in zip(recorded, messages, strict=True)
+                ]
+        return messages
 
     def _send(self, request: Json, size: int, last: bool) -> Any:
         """Make a call. What is raised here is recorded as a failure, and retried on resuming."""

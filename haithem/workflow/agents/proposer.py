@@ -1,4 +1,4 @@
-"""The proposer that asks a language model."""
+"""The proposer that asks a language model, and the one that replays its answers."""
 
 import logging
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ from haithem.workflow.agents.conversation import ANSWER, Conversation
 from haithem.workflow.agents.setup import SYSTEM, ModelSetup
 from haithem.workflow.agents.tools import ARGUMENTS, Toolbox, function
 from haithem.workflow.analyst import OFFLINE
+from haithem.workflow.findings import Findings
 from haithem.workflow.leaf import LeafView
 from haithem.workflow.proposal import (
     Check,
@@ -170,6 +171,26 @@ class ModelProposer:
                 f"To finish every leaf, raise the setting agents.token_cap to {needed + 1:,.0f} "
                 "and repeat the command. No finished call is paid for again."
             )
+
+
+class RecordedProposer(ModelProposer):
+    """Gives a model's answers from strict traces, on the leaves that `findings` took on.
+
+    A template can compute without end, and the run may be anybody's: its own are never rendered.
+    """
+
+    def __init__(self, setup: ModelSetup, findings: Findings) -> None:
+        blank = dict.fromkeys(setup.prompts, "")
+        super().__init__(
+            ModelSetup(settings=setup.settings, agents=setup.agents, prompts=blank), ()
+        )
+        taken = [found.leaf for found in findings.leaves if found.status != "not attempted"]
+        self._described = {leaf: {} for leaf in taken}
+        self._allowances = dict.fromkeys(taken, 0)
+
+    def select(self, leaves: Sequence[LeafView]) -> Sequence[LeafView]:
+        """Return the leaves that the token cap paid for."""
+        return [leaf for leaf in leaves if leaf.id in self._allowances]
 
 
 def _ruling(

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import jinja2
 import jinja2.meta
@@ -15,11 +15,12 @@ from haithem.files.errors import InputError
 from haithem.files.yaml import MAX_BYTES, Entry, load_yaml, quoted, suggest
 from haithem.workflow.agents.answers import ANSWERS
 from haithem.workflow.agents.settings import AgentSettings
-from haithem.workflow.agents.tools import ToolName
-from haithem.workflow.services.model import credentials
+from haithem.workflow.services.settings import credentials
 
 SYSTEM = "system.md.j2"
 CLOSING = "closing.md.j2"
+
+ToolName = Literal["search_arxiv", "search_inspire", "search_web", "read_paper", "try_formula"]
 
 _EVERY_PROMPT = ("agent", "leaf", "rules")
 # The names that each agent's prompt is given.
@@ -42,7 +43,7 @@ class Agent(Entry):
 
 
 class ModelSetup(Entry):
-    """All that decides what a model is asked. It is saved with the traces, for their replay."""
+    """All that decides what a model is asked. It is saved with the traces."""
 
     settings: AgentSettings
     agents: dict[str, Agent]

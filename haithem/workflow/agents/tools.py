@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 import openai
 from pydantic import BaseModel, Field
@@ -13,6 +13,7 @@ from haithem.files import digits
 from haithem.files.errors import InputError
 from haithem.files.yaml import Entry, validate
 from haithem.workflow.agents.answers import Label, Line, Measurement
+from haithem.workflow.agents.setup import ToolName
 from haithem.workflow.checks import try_draft
 from haithem.workflow.leaf import LeafView
 from haithem.workflow.proposal import Draft, Feasibility
@@ -29,8 +30,6 @@ RESULTS = 5  # of one search
 LONGEST_TEXT = 2000  # characters of an abstract or a snippet
 EXCERPTS = 4
 EXCERPT_WORDS = 80
-
-ToolName = Literal["search_arxiv", "search_inspire", "search_web", "read_paper", "try_formula"]
 
 
 class SearchArxiv(Entry):

@@ -7,12 +7,10 @@ from typing import Any
 import openai
 from pydantic_core import from_json
 
-from haithem.files.errors import InputError
 from haithem.workflow.services.errors import ServiceError
-from haithem.workflow.services.settings import ServiceSettings, is_web_address
+from haithem.workflow.services.settings import ServiceSettings, credentials
 
 SERVICE = "the model"
-OPENAI_URL = "https://api.openai.com/v1"
 # Local servers are given placeholders such as "none", which are also words of an honest reply.
 SHORTEST_SECRET = 8
 
@@ -29,22 +27,6 @@ _OWN_FAULT = {
     "invalid_prompt",
     "content_filter",
 }
-
-
-def credentials() -> tuple[str, str]:
-    """Return the server's address and the key, from the environment. A local server needs none."""
-    url = os.environ.get("OPENAI_BASE_URL", "").strip()
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not url and not key:
-        raise InputError(
-            "--model needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own. Set one, "
-            "or leave out --model to run the embedded analyst."
-        )
-    if url and not is_web_address(url):
-        raise InputError("OPENAI_BASE_URL is not a web address. Write it as http://host:port/v1.")
-    if not (key.isascii() and key.isprintable()):
-        raise InputError("OPENAI_API_KEY holds a character that no key has. Copy it again.")
-    return url or OPENAI_URL, key or "none"
 
 
 class Model:

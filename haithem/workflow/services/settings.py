@@ -1,12 +1,16 @@
 """Where the services are and how they are asked. Times are in seconds."""
 
+import os
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
 from haithem.experiments.experiment import in_any_case
+from haithem.files.errors import InputError
 from haithem.files.yaml import Entry
+
+OPENAI_URL = "https://api.openai.com/v1"
 
 
 class Endpoint(Entry):
@@ -59,6 +63,22 @@ class ServiceSettings(Entry):
     def hosts_search(self) -> bool:
         """Whether the model's own server is asked to search the web."""
         return self.hosted_search and self.api == "responses" and self.searxng is None
+
+
+def credentials() -> tuple[str, str]:
+    """Return the server's address and the key, from the environment. A local server needs none."""
+    url = os.environ.get("OPENAI_BASE_URL", "").strip()
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not url and not key:
+        raise InputError(
+            "--model needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own. Set one, "
+            "or leave out --model to run the embedded analyst."
+        )
+    if url and not is_web_address(url):
+        raise InputError("OPENAI_BASE_URL is not a web address. Write it as http://host:port/v1.")
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("OPENAI_API_KEY holds a character that no key has. Copy it again.")
+    return url or OPENAI_URL, key or "none"
 
 
 def is_web_address(url: str) -> bool:
