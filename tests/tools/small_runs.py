@@ -31,7 +31,7 @@ def build(folder, evaluations=100):
 
 
 def hunt(folder):
-    with patch("haithem.collider.hunt.scan.KEPT_FROM", 0):
+    with patch("haithem.collider.hunt.scan.KEPT_AFTER", 0):
         return haithem.hunt(EVENTS, folder, mass="m", features=["a"], bins=8, threads=1)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from haithem.collider.hunt.binning import WINDOW, Window
+from haithem.collider.hunt.binning import WINDOW
 from haithem.collider.hunt.events import Spectrum
 from haithem.collider.hunt.learners.sample import LEVELS, Learner, level_quantiles
 from haithem.collider.hunt.settings import Settings
@@ -22,7 +22,7 @@ from haithem.render.terminal import progress
 from haithem.threads import CORES
 
 WINDOWS = "windows"
-KEPT_FROM = 1.0  # CPU seconds of a window's test
+KEPT_AFTER = 5.0  # seconds; a shorter scan is quicker done again
 SUSPECT, SUSPECT_NEARBY = 3.0, 1.5  # significances: see `_ridge`
 
 
@@ -51,7 +51,7 @@ def scan(
 
 
 def _test_all(tests: WindowTests, threads: int, folder: ResultFolder | None) -> list[Tested]:
-    """Take windows from the folder or test them, and keep each slow one there as it finishes."""
+    """Take windows from the folder or test them, and in a long scan keep each as it finishes."""
     windows = tests.spectrum.windows
     files = {w: f"{WINDOWS}/{w.start}-{digest(tests.features)}.safetensors" for w in windows}
     tested = {
@@ -59,20 +59,17 @@ def _test_all(tests: WindowTests, threads: int, folder: ResultFolder | None) -> 
         for window, name in files.items()
         if folder and (folder / name).exists()
     }
-
-    def timed(window: Window) -> tuple[Tested, float]:
-        began = time.thread_time()
-        return tests.of(window), time.thread_time() - began
-
+    lacking, unkept, began = [w for w in windows if w not in tested], [], time.monotonic()
     with threadpool_limits(1), progress("Scanning windows", len(windows)) as advance:
         advance(len(tested))
         pool = ThreadPoolExecutor(threads, initializer=lambda: threadpool_limits(1))
         try:
-            for done in as_completed([pool.submit(timed, w) for w in windows if w not in tested]):
-                one, seconds = done.result()
-                if folder and seconds >= KEPT_FROM:
-                    folder.keep(files[one.window], one.to_bytes())
-                tested[one.window] = one
+            for done in as_completed([pool.submit(tests.of, window) for window in lacking]):
+                unkept.append(window := done.result().window)
+                tested[window] = done.result()
+                while unkept and folder and time.monotonic() >= began + KEPT_AFTER:
+                    window = unkept.pop()
+                    folder.keep(files[window], tested[window].to_bytes())
                 advance(1)
         finally:  # Ctrl-C reaches this thread alone, and a network may train for hours
             tests.stop.set()

@@ -1,4 +1,4 @@
-"""What the test of a window gives, and the file in which a slow one is kept."""
+"""What the test of a window gives, and the file in which a long scan keeps it."""
 
 from dataclasses import dataclass
 from pathlib import Path
