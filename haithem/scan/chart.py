@@ -15,12 +15,13 @@ from haithem.theory.lagrangian import Lagrangian
 LEAST_MASS = 1e-3  # GeV, standing in for a mass of zero
 LEAST_COUPLING = 1e-20  # likewise
 LINEAR_SPAN = 3.0  # a linear range counts as this many dex
-NEWTON_STEPS = 6
+NEWTON_STEPS = 4
 TOLERANCE = 1e-5  # a step that changes each parameter by less, relatively, is the last
 _NEAR = 1e-3  # a position missed by less counts as reached
 _DIFFERENCE = 1e-5  # the relative step of a numerical derivative
 _DAMPING = 1e-10
 _DEPENDENT = 1e-3  # a gradient that leaves the span of earlier ones by less adds no coordinate
+_WEAKER = {"portal": 20, "trilinear": 2000, "mass_mixing": 20, "coupling": 5}  # by role
 _TILT = 0.01  # of parameters with the same influence, the one of lower rank is solved for
 
 
@@ -76,7 +77,7 @@ class Chart:
         values = start.copy()
         values[:, columns] = np.where(box.log[columns], free, linear)
         values = box.clip(values)
-        if not self._spectrum or not len(self._active):
+        if not self._spectrum or not len(self._solved):
             return values
         targets = np.where(self._independent, positions[:, : len(self._kept)], np.nan)
         labels = self._spectrum.labels(values, positions[:, self.masses])
@@ -92,23 +93,46 @@ class Chart:
             solved[rows[missed]] = second[missed]
         return solved
 
+    def approach(self, positions: Array, start: Array) -> Array:
+        """Values from which to `reach` far positions: those that would do if nothing mixed.
+
+        Far away another multiplet is the lightest, and Newton's method would move the wrong mass.
+        """
+        if not self._spectrum or not self._spectrum.mixes or not len(self._solved):
+            return start
+        targets = np.where(self._independent, positions[:, : len(self._kept)], np.nan)
+        targets[:, self.masses] **= 2
+        return self._newton_step(start, self._spectrum.grounds(start), targets)
+
     def _solve(self, start: Array, labels: Labels, positions: Array) -> Array:
+        """Meet the targets. Where not all can be met, the masses matter most."""
         values, targets = start.copy(), positions.copy()
         targets[:, self.masses] **= 2
-        rows = np.arange(len(values))
-        for step in range(NEWTON_STEPS):
-            if step == NEWTON_STEPS - 2:  # the masses matter most where not all can be met
-                targets[:, len(self.masses) :] = np.nan
-            improved = self._newton_step(values[rows], labels[rows], targets[rows])
-            moved = (np.abs(improved - values[rows]) > TOLERANCE * np.abs(improved)).any(axis=1)
-            values[rows], rows = improved, rows[moved]
-            if not len(rows):
-                break
+        rows = self._iterate(values, labels, targets, np.arange(len(values)))
+        if len(yukawas := self.portals[self.mixing_portals]):
+            # These are quadratic in the couplings, which an impossible sign sends to the edge.
+            assert self._spectrum
+            reached = self._spectrum(values, labels)[:, self._kept[yukawas]]
+            failed = (np.abs(reached / targets[:, yukawas] - 1) > 0.5).any(axis=1)
+            values[failed], targets[np.ix_(failed, yukawas)] = start[failed], np.nan
+            rows = np.union1d(rows, np.flatnonzero(failed))
+            rows = self._iterate(values, labels, targets, rows)
+        targets[:, len(self.masses) :] = np.nan
+        self._iterate(values, labels, targets, rows)
         return values
+
+    def _iterate(self, values: Array, labels: Labels, targets: Array, rows: Labels) -> Labels:
+        """Improve some rows of `values` in place, and return those that are still moving."""
+        for _ in range(NEWTON_STEPS):
+            if len(rows):
+                improved = self._newton_step(values[rows], labels[rows], targets[rows])
+                moved = (np.abs(improved - values[rows]) > TOLERANCE * np.abs(improved)).any(axis=1)
+                values[rows], rows = improved, rows[moved]
+        return rows
 
     def _newton_step(self, values: Array, labels: Labels, targets: Array) -> Array:
         """The least relative change in the parameters that meets the targets to first order."""
-        quantities, gradients = self._linearise(values, labels, self._active)
+        quantities, gradients = self._linearise(values, labels, self._solved)
         misses, gradients = targets - quantities[:, self._kept], gradients[:, self._kept]
         lengths = np.linalg.norm(gradients, axis=2)
         usable = np.isfinite(misses) & (lengths > 0)
@@ -116,7 +140,7 @@ class Chart:
         gradients, misses = gradients * weights[..., None], np.where(usable, misses, 0) * weights
         gram = gradients @ gradients.mT + _DAMPING * np.eye(len(self._kept))
         change = (gradients.mT @ np.linalg.solve(gram, misses[..., None]))[..., 0]
-        return self.box.clip(self._shifted(values, self._active, change))
+        return self.box.clip(self._shifted(values, self._solved, change))
 
     def _linearise(self, values: Array, labels: Labels, columns: np.ndarray) -> tuple[Array, Array]:
         """The quantities, and their (points, quantities, columns) derivatives along `_shifted`."""
@@ -147,7 +171,9 @@ class Chart:
         self._usual_size = np.where(box.log, np.sqrt(np.abs(box.low * box.high)), box.span / 2)
         rng = np.random.default_rng(0)
         # Near the weak scale and at moderate couplings, no term is lost beside another.
+        # Multiplets mix little, so that each one's own mass and Higgs coupling are solved for.
         moderate = np.array([200.0 if p.unit else 0.3 for p in parameters])
+        moderate /= [_WEAKER.get(p.role, 1) for p in parameters]
         order = canonical_order(lagrangian)
         self.field_ranks = order.fields
         trials = box.clip(moderate * rng.uniform(0.5, 2, (16, len(box)))[:, order.parameters])
@@ -171,12 +197,12 @@ class Chart:
         self.mixing_portals = portals >= spectrum.scalar_portals
 
         gradients = gradients[:, independent]
-        self._active = np.flatnonzero((np.abs(gradients) > 1e-7).any(axis=(0, 1)))
-        if len(self._active):
+        if independent.any():
             best = np.linalg.svd(gradients, compute_uv=False)[:, -1].argmax()
             tilt = 1 - _TILT * order.parameters / len(box)
             by_influence = qr(gradients[best] * tilt, mode="r", pivoting=True)[-1]
             self.free_parameters = np.sort(by_influence[independent.sum() :])
+        self._solved = np.setdiff1d(np.arange(len(box)), self.free_parameters)
         spread = rng.uniform(-0.5, 1.5, (256, len(box)))[:, order.parameters]
         corners = box.from_unit(np.clip(spread, 0, 1))
         reached = np.sqrt(np.fmax(spectrum.unmixed_mass_sq(corners), LEAST_MASS**2))

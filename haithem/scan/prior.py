@@ -32,7 +32,8 @@ def draw_prior(
     # A fermion's coupling comes from mixing, which the box already spreads over many decades.
     guess[:, chart.portals] = np.where(chart.mixing_portals, np.nan, portals)
     uniform = rng.random((count, 1)) < (0 if window else _UNIFORM)
-    return np.where(uniform, position, guess), start
+    guess = np.where(uniform, position, guess)
+    return guess, np.where(uniform, start, chart.approach(guess, start))
 
 
 def _masses(

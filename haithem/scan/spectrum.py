@@ -42,7 +42,7 @@ class Spectrum:
     the mass and net coupling of the lightest eigenstate, and the others are taken before mixing.
 
     Which state is the lightest is passed in as `labels`, so that the quantities stay smooth where
-    two states cross.
+    two states cross. With the labels of `grounds` alone, nothing mixes.
     """
 
     def __init__(self, lagrangian: Lagrangian) -> None:
@@ -51,6 +51,7 @@ class Spectrum:
         self._scalars = [_scalar(i, blocks) for i, f in enumerate(fields) if not f.is_fermion]
         self._fermions = {i: _own_matrix(i, blocks) for i, f in enumerate(fields) if f.is_fermion}
         self._families = [family for b in blocks if b.charge == 0 for family in _families(b)]
+        self.mixes = bool(self._families)
         self.multiplets = len(fields)
         self.masses = self.multiplets + lagrangian.has_dark_photon
         self.candidates = sorted({field for b in blocks if b.charge == 0 for field in b.fields})
@@ -73,12 +74,16 @@ class Spectrum:
         )
         """For each label, whether a field redefinition exchanges its two values."""
 
+    def grounds(self, values: Array) -> Labels:
+        """Each scalar's ground state."""
+        return self._grounds(self._coefficients(values)[0])
+
     def labels(self, values: Array, masses: Array | None = None) -> Labels:
         """Each scalar's ground state, then each family's lightest multiplet.
 
         If `masses` puts another multiplet lowest than `values` does, that one is taken.
         """
-        labels = self._grounds(self._coefficients(values)[0])
+        labels = self.grounds(values)
         if not self._families:
             return labels
         leads = self._lightest(self.unmixed_mass_sq(values))
@@ -105,8 +110,9 @@ class Spectrum:
     def __call__(self, values: Array, labels: Labels) -> Array:
         coefficients, photon = self._coefficients(values)
         mass_sq, splittings, portals = self._unmixed(coefficients, labels)
-        rows, yukawas = np.arange(len(values)), []
-        for family, lead in zip(self._families, labels.T[len(self._scalars) :], strict=True):
+        rows, yukawas = np.arange(len(values)), np.zeros((len(self._families), len(values)))
+        leads = labels.T[len(self._scalars) :]
+        for family, lead, yukawa in zip(self._families, leads, yukawas, strict=False):
             eigenvalues, vectors = np.linalg.eigh(np.tensordot(coefficients, family.mass, 1))
             lightest = (np.abs(eigenvalues) if family.fermionic else eigenvalues).argmin(axis=1)
             least, state = eigenvalues[rows, lightest], vectors[rows, :, lightest]
@@ -114,10 +120,11 @@ class Spectrum:
             net = np.einsum("ni,nij,nj->n", state, vertex, state)
             if family.fermionic:
                 mass_sq[rows, lead] = least**2
-                yukawas.append(np.sign(least) * net)
+                yukawa[:] = np.sign(least) * net
             else:
                 mass_sq[rows, lead], portals[rows, lead] = least, net / VEV
         scalar_portals = portals[:, [scalar.field for scalar in self._scalars]]
+        yukawas = yukawas[[family.fermionic for family in self._families]]
         return np.column_stack([mass_sq, *photon, *splittings, scalar_portals, *yukawas])
 
     def _coefficients(self, values: Array) -> tuple[Array, list[Array]]:

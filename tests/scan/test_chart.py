@@ -10,6 +10,7 @@ from haithem.theory.lagrangian import bundled_lagrangians, load_lagrangian, pars
 from haithem.theory.standard_model import VEV
 
 DOUBLET = {"kind": "complex scalar", "su2": "doublet", "hypercharge": "1/2", "charges": {"Z2": 1}}
+HIGGSINO = DOUBLET | {"kind": "Dirac fermion"}
 SINGLET = {"kind": "real scalar", "charges": {"Z2": 1}}
 
 
@@ -78,6 +79,27 @@ def test_the_lightest_eigenstate_of_mixed_scalars_can_be_put_on_a_pole():
     vertex = np.tensordot(coefficients, neutral.higgs_coupling, 1)
     assert mass_sq[0] ** 0.5 == pytest.approx(62.4, rel=1e-5)
     assert states[:, 0] @ vertex @ states[:, 0] / VEV == pytest.approx(3e-4, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"Phi": DOUBLET, "S": SINGLET},
+        {"S1": SINGLET, "S2": SINGLET, "S3": SINGLET},
+        {"D1": HIGGSINO, "D2": HIGGSINO, "N": {"kind": "Majorana fermion", "charges": {"Z2": 1}}},
+    ],
+)
+def test_mixed_multiplets_reach_their_masses_from_anywhere_and_keep_their_mixing(fields):
+    chart = chart_of(lagrangian_of(fields))
+    wanted = [0.3 if name.startswith(("lam", "y")) else 20.0 for name in chart.box.names]
+    wanted[: len(fields)] = [300.0, 62.0, 700.0][: len(fields)]
+    position = chart.locate(np.tile(wanted, (40, 1)))
+    start = anywhere(chart)
+    start[:, chart.free_parameters] = np.array(wanted)[chart.free_parameters]
+    reached = chart.locate(chart.reach(position, chart.approach(position, start)))
+    assert reached[:, chart.free] == pytest.approx(position[:, chart.free], rel=1e-12)
+    assert np.median(reached[:, chart.masses], axis=0) == pytest.approx(position[0, chart.masses])
+    assert np.isclose(reached, position, rtol=1e-3)[:, chart.masses].all(axis=1).mean() >= 0.9
 
 
 @pytest.mark.parametrize(
