@@ -18,7 +18,7 @@ from haithem.scan.board import Board, lagrangian_board
 from haithem.scan.game import Game, Rules
 from haithem.scan.guided import guided
 from haithem.scan.scores import unmatched
-from haithem.scan.spreading import FULL_PROBES, full_search
+from haithem.scan.search import FULL_PROBES, full_search
 from haithem.theory.lagrangian import load_lagrangian
 
 

@@ -14,7 +14,7 @@ from haithem.scan.cells import cells
 from haithem.scan.guided import guided
 from haithem.scan.regions import find_regions
 from haithem.scan.scores import runs_agree
-from haithem.scan.search import staged_search
+from haithem.scan.search import full_search
 from haithem.theory.lagrangian import load_lagrangian
 
 MASSES = np.concatenate(
@@ -48,7 +48,7 @@ def main(seeds: int = 5) -> None:
     grid_cells = np.unique(cells(grid))
     runs = {f"grid of {2 * MASSES.size * PORTALS.size} nodes, {len(grid_cells)} cells": expected}
     for seed in range(seeds):
-        points, summary = staged_search(board, guided, seed=seed)
+        points, summary = full_search(board, guided, seed=seed)
         found = np.isin(grid_cells, cells(points[points["verdict"] == "allowed"])).sum()
         verdict = "agrees" if runs_agree(summary.regions, expected) else "DISAGREES"
         title = f"seed {seed} {verdict}: {summary.coverage} cells, {found} of them the grid's"

@@ -8,11 +8,11 @@ from itertools import combinations, permutations
 
 import typer
 
-from haithem.experiments.settings import ExperimentSettings
-from haithem.llam.strategy import llam
-from haithem.scan.board import lagrangian_board
+from haithem.pipeline.jobs import search_one
+from haithem.pipeline.searching import search_inputs
+from haithem.pipeline.settings import load_settings
 from haithem.scan.scores import runs_agree, unmatched
-from haithem.scan.spreading import FULL_PROBES, full_search
+from haithem.scan.search import FULL_PROBES
 from haithem.theory.lagrangian import load_lagrangian
 
 
@@ -21,11 +21,13 @@ def main(
 ) -> None:
     """Print each seed's regions, and how many pairs of seeds agree."""
     for name in lagrangians:
-        board = lagrangian_board(load_lagrangian(name), ExperimentSettings())
+        lagrangian = load_lagrangian(name)
         runs = []
         for seed in range(first_seed, first_seed + seeds):
             cpu, wall = time.process_time(), time.perf_counter()
-            summary = full_search(board, llam, probes=probes, seed=seed).summary
+            settings = load_settings(seed=seed, probes=probes)
+            inputs = search_inputs([lagrangian], settings, one_game=False)
+            summary = search_one(lagrangian, inputs, threads=None, advance=None).record
             print(
                 f"{name}, seed {seed}: {summary.allowed} of {summary.probes} probes allowed, "
                 f"{summary.coverage} cells, {time.process_time() - cpu:.1f} s of CPU, "

@@ -19,9 +19,9 @@ from playwright.sync_api import sync_playwright
 
 from haithem.files.run_folder import REPORT, WEB_PAGE, RunFolder
 from haithem.pipeline.analysis import Analysis
+from haithem.pipeline.survey import DEFAULTS
 from haithem.report.markdown import Sections
 from haithem.report.record import Report
-from haithem.scan.spreading import FULL_PROBES
 from haithem.workflow.agents.proposer import ModelProposer
 from haithem.workflow.agents.settings import AgentSettings
 from haithem.workflow.agents.setup import prepare
@@ -30,7 +30,7 @@ from haithem.workflow.views import view_leaves
 RATES = r"^(m_dm|omega_h2|sigma_s[id]_[pn]|sigmav(_[a-z_]+)?|br_h_inv|p_ann|self_interaction)$"
 
 
-def main(folder: Path, sizes: list[int], probes: int = FULL_PROBES) -> None:
+def main(folder: Path, sizes: list[int], probes: int = DEFAULTS["probes"]) -> None:
     """Survey samples of the theories with two multiplets, the smallest first."""
     runs = {size: RunFolder(folder / str(size)) for size in sorted(sizes)}
     # All are timed first: a child's peak memory would count what this process has loaded by then.

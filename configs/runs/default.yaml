@@ -1,7 +1,7 @@
 # Every setting of a run, at its default. Copy what you change: haithem discover ... --config FILE
 seed: 0
 strategy: llam
-probes: 72000  # the budget of `discover`, and of `survey` for each Lagrangian
+probes: 72000  # the budget of `discover`; in `survey` 180000 for each Lagrangian
 turns: 20  # the budget of `search`, at up to 128 probes a turn
 keep: null  # points of a region to keep in each leaf: every probe; in `survey` 200
 rounded: false  # keep the computed quantities to about four digits

@@ -35,7 +35,7 @@ def survey(
     scheduler: Scheduler = None,
     workers: Workers = None,
     seed: Seed = None,
-    probes: Annotated[int | None, Option(help="For each Lagrangian. [default: 72000]")] = None,
+    probes: Annotated[int | None, Option(help="For each Lagrangian. [default: 180000]")] = None,
     keep: Annotated[
         int | None, Option(help="Points of a region to keep in each leaf. [default: 200]")
     ] = None,

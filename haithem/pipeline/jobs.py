@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,12 +17,11 @@ from haithem.files.errors import InputError
 from haithem.files.run_folder import digest
 from haithem.files.yaml import Entry
 from haithem.pipeline.strategies import STRATEGIES
-from haithem.pipeline.thinning import rounded, thinned
+from haithem.pipeline.thinning import answer_keys, rounded, thinned
 from haithem.report.searches import LagrangianSearch
 from haithem.scan.board import lagrangian_board
 from haithem.scan.game import PROBES_PER_TURN, Advance
-from haithem.scan.search import single_search
-from haithem.scan.spreading import full_search
+from haithem.scan.search import full_search, single_search
 from haithem.theory.lagrangian import Lagrangian, parse_lagrangian
 
 
@@ -57,17 +57,19 @@ def search_one(
     """Search one Lagrangian."""
     board = lagrangian_board(lagrangian, inputs.experiments, threads)
     strategy, seed = STRATEGIES[inputs.strategy], lagrangian_seed(inputs.seed, lagrangian)
+    # The bundled projections alone, so that adding one's own leaves the search as it is.
+    answers = partial(answer_keys, load_projections(inputs.experiments.halo))
     # A threaded matrix product sums in another order, which would change the report's bytes.
     with threadpool_limits(1):
         if inputs.turns:
             search = single_search(board, strategy, turns=inputs.turns, seed=seed, advance=advance)
         else:
-            search = full_search(board, strategy, probes=inputs.budget, seed=seed, advance=advance)
+            search = full_search(
+                board, strategy, probes=inputs.budget, seed=seed, advance=advance, answers=answers
+            )
         points = rounded(search.points) if inputs.rounded else search.points
         if inputs.keep:
-            # The bundled projections alone, so that adding one's own leaves the search as it is.
-            projections = load_projections(inputs.experiments.halo)
-            points = thinned(points, board.chart, projections, inputs.keep, seed)
+            points = thinned(points, board.chart, answers, inputs.keep, seed)
     return Outcome(points, LagrangianSearch.of(lagrangian.name, search))
 
 

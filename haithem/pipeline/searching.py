@@ -23,7 +23,7 @@ from haithem.theory.lagrangian import Lagrangian
 from haithem.tree.pool import join_searches
 
 STAGE = "search"
-ADDED_COLUMNS = ("turn", "game", "region", "weight", "lagrangian")
+ADDED_COLUMNS = ("turn", "game", "half", "region", "weight", "lagrangian")
 
 _log = logging.getLogger(__name__)
 

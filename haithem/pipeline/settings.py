@@ -13,7 +13,7 @@ from haithem.files.errors import InputError
 from haithem.files.yaml import Entry, quoted, read_yaml, suggest, validate
 from haithem.pipeline.strategies import STRATEGIES
 from haithem.scan.game import MOST_PROBES, PROBES_PER_TURN
-from haithem.scan.spreading import FULL_PROBES
+from haithem.scan.search import FULL_PROBES
 from haithem.workflow.agents.settings import AgentSettings
 
 Config = str | Path | Mapping[str, Any] | None

@@ -22,7 +22,7 @@ from haithem.theory.lagrangian import Lagrangian, load_lagrangian
 from haithem.theory.sampler import all_lagrangians, sample_lagrangians
 
 # The defaults of a survey, for each of its Lagrangians, where they are not those of `discover`.
-DEFAULTS = {"keep": 200, "strategy": "guided"}
+DEFAULTS = {"probes": 180_000, "keep": 200, "strategy": "guided"}
 LISTED = (1, 2)  # numbers of multiplets for which every theory is known, and sampled evenly
 
 _log = logging.getLogger(__name__)

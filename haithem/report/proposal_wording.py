@@ -8,7 +8,7 @@ from haithem.report.wording import MOST_NAMED, projection_title, region_title
 from haithem.tree.pairs import Pair
 from haithem.workflow.findings import LeafFindings, OpenPair
 from haithem.workflow.proposal import Proposal, Status, Verdict
-from haithem.workflow.verdicts import FEWEST_POINTS, ONE_SIDE
+from haithem.workflow.verdicts import ONE_SIDE
 
 MOST_PAIRS = 6
 ALL_DIGITS = 12  # a threshold may lie in a narrow gap
@@ -120,8 +120,8 @@ def spread(verdict: Verdict) -> str:
 def verdict_row(verdict: Verdict) -> tuple[str, ...]:
     """Return the cells under `VERDICT_HEADINGS`."""
     parts = verdict.share_yes, verdict.share_no, verdict.share_unresolved, verdict.share_no_signal
-    too_few = verdict.side == "undecided" and max(parts[:2]) >= ONE_SIDE
-    side = f"under {FEWEST_POINTS} points" if too_few else verdict.side
+    unconfirmed = verdict.side == "undecided" and max(parts[:2]) >= ONE_SIDE
+    side = "unconfirmed" if unconfirmed else verdict.side
     return verdict.region, side, *map(percent, parts), spread(verdict)
 
 

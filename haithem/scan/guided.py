@@ -98,9 +98,7 @@ class Guided:
         parents = self._choose_parents(room - len(followed) - len(fresh[0]))
         steered, knob = self._steer(self.latest_trail.take(followed), self.latest.offset[followed])
         mates = choose_mates(self.elites, self.loss, parents, self.rng)
-        stepped = step_from(
-            chart, self.trail.position[parents], self.trail.position[mates], self.rng
-        )
+        stepped = self._step(self.trail.position[parents], self.trail.position[mates])
         parts = [
             (steered, self.latest.values[followed]),
             (stepped, self.elites.values[parents]),
@@ -180,6 +178,9 @@ class Guided:
         parents = self.rng.choice(len(weights), count, p=weights / weights.sum())
         np.add.at(self.children, parents, 1)
         return parents
+
+    def _step(self, parents: Array, mates: Array) -> Array:
+        return step_from(self.chart, parents, mates, self.rng)
 
     def _worth_following(self, most: int) -> Rows:
         """The last turn's probes that miss the band and might otherwise improve on their niche."""

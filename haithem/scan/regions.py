@@ -1,5 +1,6 @@
 """Group allowed points into regions, and describe each."""
 
+import re
 from collections import Counter
 from math import ceil, floor, log10
 
@@ -16,7 +17,10 @@ EDGE = 0.01  # a point this close to the end of a range, as a fraction of it, to
 QUANTITIES = ("m_dm", "omega_h2", "sigma_si_p", "sigma_sd_p", "sigmav", "br_h_inv")
 ROOM = 0.1  # a benchmark point gains nothing from margins wider than this
 
-_MEDIATORS = {"h": "Higgs", "Zp": "Dark-photon"}
+_MEDIATORS = {"h": "Higgs", "Z": "Z", "W": "W", "Zp": "Dark-photon"}
+_DARK_STATE = re.compile(r"(.+?)(0|[+^]+)(?:_(\d+))?")  # its fields, charge and rank in mass
+_CHARGES = {"0": "neutral", "++": "doubly charged"}
+_RANKS = {None: "", "1": "lightest ", "2": "second ", "3": "third "}
 _MECHANISMS = {"forbidden": "Forbidden annihilation", "secluded": "Secluded annihilation"}
 
 
@@ -55,10 +59,19 @@ def region_name(mechanism: str, low: float, high: float) -> str:
 
     >>> region_name("resonance:h", 59.2, 61.9)
     'Higgs resonance, 59 to 62 GeV'
+    >>> region_name("resonance:H2/S0_2", 50, 990)
+    'Resonance of the second neutral H2–S mixture, 50 to 990 GeV'
     """
-    _, resonance, mediator = mechanism.partition("resonance:")
-    if resonance:
-        title = f"{_MEDIATORS.get(mediator, mediator)} resonance"
+    mediator = mechanism.partition("resonance:")[2]
+    if state := _DARK_STATE.fullmatch(mediator):
+        fields, charge, rank = state.groups()
+        noun = f"{fields.replace('/', '–')} mixture" if "/" in fields else f"{fields} state"
+        title = (
+            f"Resonance of the {_RANKS.get(rank, f'{rank}th ')}"
+            f"{_CHARGES.get(charge, 'charged')} {noun}"
+        )
+    elif mediator:
+        title = f"{_MEDIATORS[mediator]} resonance"
     else:
         title = _MECHANISMS.get(mechanism, mechanism.capitalize())
     (start, start_unit), (end, unit) = _rounded(low, up=False), _rounded(high, up=True)

@@ -5,14 +5,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from haithem.files.errors import InputError
 from haithem.scan.board import MARGIN_PREFIX, Board, margin_columns
 from haithem.scan.cells import coverage
-from haithem.scan.game import Advance, Strategy, play
+from haithem.scan.game import MOST_PROBES, PROBES_PER_TURN, Advance, Game, Strategy, play
 from haithem.scan.probes import best_per_key, shortfalls
 from haithem.scan.records import NearMiss, SearchSummary
 from haithem.scan.regions import find_regions, finite, outline
-from haithem.scan.stages import DEFAULT_PROBES, play_stages
+from haithem.scan.stages import play_stages
+from haithem.scan.walker import Answers
 
+FULL_PROBES = 72_000
+LEAST_HALF = 12_000  # probes: with fewer, a half would have no second lap
 NEAR_MISSES = 5
 
 
@@ -31,22 +35,36 @@ def single_search(
     return summarise(board, table.assign(game=1))
 
 
-def staged_search(
+def full_search(
     board: Board,
     strategy: Strategy,
     *,
-    probes: int = DEFAULT_PROBES,
+    probes: int = FULL_PROBES,
     seed: int = 0,
     advance: Advance | None = None,
+    answers: Answers | None = None,
 ) -> Search:
-    """Play as many games as `probes` allows. Games played side by side share their turns."""
+    """Search in stages, with at most `probes` probes. Games played side by side share their turns.
+
+    Unless the budget is small, it goes to two searches that know nothing of each other. A column
+    `half` then tells them apart, so that each can confirm what the other claims.
+    """
+    if not PROBES_PER_TURN <= probes <= MOST_PROBES:
+        raise InputError(
+            f"A search cannot have {probes} probes. Give {PROBES_PER_TURN} to {MOST_PROBES:,}."
+        )
+    halves = 2 if probes >= 2 * LEAST_HALF else 1
     tables: list[pd.DataFrame] = []
-    turns = 0
-    for games in play_stages(board, strategy, probes, np.random.default_rng(seed), advance):
-        for game in games:
-            table = game.table()
-            tables.append(table.assign(turn=table["turn"] + turns, game=len(tables) + 1))
-        turns += max(len(game.history) for game in games)
+    turns = games = 0
+    for half, rng in enumerate(np.random.default_rng(seed).spawn(halves), start=1):
+        label = {"half": half} if halves > 1 else {}
+        for stage in play_stages(board, strategy, probes // halves, rng, advance, answers):
+            for table in map(Game.table, stage):
+                # A wide turn, as of the walk, is recorded as several games.
+                game = games + 1 + table.groupby("turn").cumcount() // PROBES_PER_TURN
+                tables.append(table.assign(turn=table["turn"] + turns, game=game, **label))
+                games = game.max()
+            turns += max(len(game.history) for game in stage)
     return summarise(board, pd.concat(tables).sort_values("turn", kind="stable", ignore_index=True))
 
 

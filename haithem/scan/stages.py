@@ -1,60 +1,89 @@
-"""The stages of a full search: independent games first, then short games aimed at what they left.
+"""The stages of a search: open games first, then laps of aimed games and a walk, until it settles.
 
-One long game tends to settle in the regions that it finds first. Several find more, and a game
-aimed at one kind of point and one range of mass has nothing else to settle in.
+One long game tends to settle in the regions that it finds first. Several find more, a game aimed
+at one kind of point and one range of mass has nothing else to settle in, and the walk fills out
+what they found.
 """
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from math import ceil
 
 import numpy as np
+import pandas as pd
 
-from haithem.files.errors import InputError
 from haithem.scan.board import Board
-from haithem.scan.game import MOST_PROBES, PROBES_PER_TURN, Advance, Game, Rules, Strategy
+from haithem.scan.game import PROBES_PER_TURN, Advance, Game, Rules, Strategy, counted_answer
 from haithem.scan.lockstep import play_together
 from haithem.scan.probes import Probes
-from haithem.scan.targets import Targets
+from haithem.scan.targets import Progress, Targets
+from haithem.scan.walker import Answers, Walker
 
-DEFAULT_PROBES = 64_000
+USUAL_PROBES = 100_000  # for each further such budget, the stages grow by their first size
+OPEN_GAMES, OPEN_TURNS = 4, 10  # a small budget plays fewer games rather than shorter ones
+AIMS, AIMED_TURNS, AIMED_WIDTH = 8, 8, 64  # of each lap
+WALK_GROWTH = 2048  # each lap's walk has so many more probes than the last
+WIDEST_WALK = 4  # in games side by side
 
-OPEN_SHARE = 0.25  # of the probes, for the games with no aim
-OPEN_GAMES = 8
-OPEN_TURNS = 10  # fewer games are played rather than shorter ones
-ROUNDS = 7  # of aimed games
-AIMED_TURNS = 8
-AIMED_WIDTH = 64
-MOST_AIMS = 32  # in one round; a larger budget makes the games longer
+LEAST_LAPS = 4
+SETTLED = (
+    0.02  # a lap that adds under this share of cells, or of nearness to the first, is the last
+)
+OUT_OF_REACH = 1.0  # a least shortfall, about two decades, that ends a stalled search at once
 
 
 def play_stages(
-    board: Board, strategy: Strategy, probes: int, rng: np.random.Generator, advance: Advance | None
+    board: Board,
+    strategy: Strategy,
+    probes: int,
+    rng: np.random.Generator,
+    advance: Advance | None,
+    answers: Answers | None,
 ) -> Iterator[list[Game]]:
     """Play the games of each stage in turn, with at most `probes` probes in all."""
-    if not PROBES_PER_TURN <= probes <= MOST_PROBES:
-        raise InputError(
-            f"A search cannot have {probes} probes. Give {PROBES_PER_TURN} to {MOST_PROBES:,}."
-        )
-    rules = _open_rules(probes)
-    targets = Targets()
-    for rounds_left in range(ROUNDS, -1, -1):
-        if not rules:
-            return
-        games = play_together(board, strategy, rules, rng, advance)
-        yield games
+    size = ceil(probes / USUAL_PROBES)
+    ask = partial(counted_answer, board, advance)
+    targets, walker = Targets(), Walker(Game(board, Rules(1), ask), rng, answers)
+
+    def record(games: list[Game]) -> Probes:
+        nonlocal probes
         played = Probes.join(turn for game in games for turn in game.history)
         probes -= len(played)
         targets.add(played)
-        turns_left = probes // AIMED_WIDTH  # a small budget plays fewer rounds, not shorter ones
-        turns_to_play = turns_left // max(min(rounds_left, turns_left // AIMED_TURNS), 1)
-        count = int(np.clip(turns_to_play // AIMED_TURNS, 1, MOST_AIMS))
-        aims = targets.choose(count)
-        if aims and turns_to_play:
-            rules = [Rules(turns_to_play // len(aims), AIMED_WIDTH, aim) for aim in aims]
-        else:
-            rules = _open_rules(probes) if probes >= PROBES_PER_TURN else []
+        return played
+
+    def play(rules: list[Rules]) -> Iterator[list[Game]]:
+        if rules:
+            games = play_together(board, strategy, rules, rng, advance)
+            tables = pd.concat(table for game in games for table in game.tables)
+            walker.take_in(tables, record(games))
+            yield games
+
+    yield from play(_open_rules(probes, size))
+    for lap in count(1):
+        before = targets.progress
+        aims = targets.choose(min(size * AIMS, probes // (AIMED_TURNS * AIMED_WIDTH)))
+        yield from play([Rules(AIMED_TURNS, AIMED_WIDTH, aim) for aim in aims])
+        if (steps := min(size * lap * WALK_GROWTH, probes)) < AIMED_WIDTH:
+            return
+        turns = ceil(steps / (size * min(1 + lap, WIDEST_WALK) * PROBES_PER_TURN))
+        walk = Game(board, Rules(turns, steps // turns), ask)
+        walker.walk(walk)
+        record([walk])
+        yield [walk]
+        if _settled(before, targets.progress, lap):
+            return
 
 
-def _open_rules(probes: int) -> list[Rules]:
-    turns = max(round(OPEN_SHARE * probes / PROBES_PER_TURN), min(probes // PROBES_PER_TURN, 20))
-    games = int(np.clip(turns // OPEN_TURNS, 1, OPEN_GAMES))
+def _open_rules(probes: int, size: int) -> list[Rules]:
+    turns = probes // PROBES_PER_TURN
+    turns = min(max(turns // 4, 2 * OPEN_TURNS), turns, size * OPEN_GAMES * OPEN_TURNS)
+    games = max(turns // OPEN_TURNS, 1)
     return [Rules(turns // games, seat=seat) for seat in range(games)]
+
+
+def _settled(before: Progress, now: Progress, lap: int) -> bool:
+    grew = now.cells > (1 + SETTLED) * before.cells
+    neared = now.shortfall < (1 - SETTLED) * before.shortfall
+    return not (grew or neared) and (lap >= LEAST_LAPS or now.shortfall > OUT_OF_REACH)

@@ -34,12 +34,25 @@ class _Target(NamedTuple):
         return self.kind, round(self.low / 0.1), round(self.high / 0.1)
 
 
+class Progress(NamedTuple):
+    """How far a search has come: its allowed cells, and its least shortfall."""
+
+    cells: int
+    shortfall: float
+
+
 class Targets:
     """Keeps the best probes of a search, and aims further games."""
 
     def __init__(self) -> None:
         self._kept: list[Probes] = []
         self._tries: Counter[tuple[int, int, int]] = Counter()
+
+    @property
+    def progress(self) -> Progress:
+        """How far the probes that were added have come."""
+        (kept,) = self._kept
+        return Progress(len(np.unique(kept.cell[kept.allowed])), kept.shortfall.min(initial=np.inf))
 
     def add(self, probes: Probes) -> None:
         """Keep the best probe of each cell, and the lightest and heaviest allowed of each niche."""

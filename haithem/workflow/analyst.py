@@ -25,7 +25,6 @@ from haithem.workflow.review import Reviewers, bare, unchecked
 from haithem.workflow.trace import Trace
 from haithem.workflow.verdicts import (
     DECIMALS,
-    FEWEST_POINTS,
     ONE_SIDE,
     Question,
     Reading,
@@ -33,6 +32,7 @@ from haithem.workflow.verdicts import (
     evaluate,
     parse_question,
     read,
+    samples,
 )
 
 GAINS = (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0)
@@ -201,14 +201,13 @@ def _bounds(reading: Reading, leaf: LeafView) -> tuple[Array, Array]:
     """Return, by region, the threshold below which it says yes and that above which it says no."""
     low = np.where(reading.seen, reading.low, -inf)
     high = np.where(reading.seen, reading.high, inf)
-    floors, ceilings = np.transpose(
-        [
-            (-_ceiling(-low[rows], weight), _ceiling(high[rows], weight))
-            for _, rows, weight in by_region(leaf, reading.names)
-        ]
-    )
-    enough = np.array([len(rows) >= FEWEST_POINTS for rows in leaf.rows.values()])
-    return np.where(enough, floors, -inf), np.where(enough, ceilings, inf)
+    regions = [samples(leaf, rows, weight) for _, rows, weight in by_region(leaf, reading.names)]
+
+    def ceilings(values: Array) -> Array:
+        each = ([_ceiling(values[rows], weight) for rows, weight in found] for found in regions)
+        return np.array([max(found, default=inf) for found in each])
+
+    return -ceilings(-low), ceilings(high)
 
 
 def _thresholds(floors: Array, ceilings: Array) -> list[float]:

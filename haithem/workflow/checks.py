@@ -191,11 +191,12 @@ def _check_split(split: Split, verdicts: tuple[Verdict, ...], task: Task) -> Che
     if parted := sum(map(split.parts, task.pairs)):
         return _computed(SPLIT, True, f"It parts {parted} of {counted(len(task.pairs), 'pair')}.")
     shares = "; ".join(_shares(verdict) for verdict in verdicts if verdict.region in task.regions)
+    halves = " Each half of the search must show as much, on half as many." * bool(task.leaf.halves)
     return _computed(
         SPLIT,
         False,
         f"It parts no open pair: a region needs {ONE_SIDE:.0%} on one side, with a signal and "
-        f"beyond the resolution, and {FEWEST_POINTS} points in the leaf. {shares}.",
+        f"beyond the resolution, and {FEWEST_POINTS} points in the leaf.{halves} {shares}.",
     )
 
 

@@ -75,6 +75,7 @@ class LeafView:
     tree_observables: tuple[str, ...]  # what may not be reused, in words
     points: pd.DataFrame  # of the regions present, with `region` and `weight`
     reuse: TreeObservables
+    halves: tuple[NDArray[np.bool_], ...] = ()  # the points of each, if the search had two
     _weights: dict[frozenset[str], NDArray[np.float64]] = field(default_factory=dict, init=False)
 
     @property

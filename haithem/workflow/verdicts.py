@@ -23,7 +23,9 @@ LARGEST = 1e300  # leaves room to add a resolution, and to round
 BINS = 40
 WIDEST_HISTOGRAM = 1e6  # a logarithmic axis ends this factor from the threshold
 ZERO_GAP = 30.0  # on it, zeros stand this factor below the other values and the threshold
-FORBIDDEN = frozenset({"region", "mechanism", "verdict", "turn", "leaf", "lagrangian", "weight"})
+FORBIDDEN = frozenset(
+    {"region", "mechanism", "verdict", "turn", "half", "leaf", "lagrangian", "weight"}
+)
 
 Mask = NDArray[np.bool_]
 
@@ -132,6 +134,20 @@ def by_region(
         yield region, rows, weight[rows] / weight[rows].sum()
 
 
+def samples(
+    leaf: LeafView, rows: NDArray[np.intp], weight: Array
+) -> list[tuple[NDArray[np.intp], Array]]:
+    """Return the rows and weights that must each put a region on a side: none if they are too few.
+
+    They are all its points, and those that each half of the search found without the other. Where
+    the halves differ, one has missed a sheet of the region, and both may well have missed another.
+    """
+    halves = [half[rows] for half in leaf.halves]
+    if len(rows) < FEWEST_POINTS or any(half.sum() < FEWEST_POINTS / 2 for half in halves):
+        return []
+    return [(rows, weight), *((rows[half], weight[half] / weight[half].sum()) for half in halves)]
+
+
 def judge(reading: Reading, threshold: float, leaf: LeafView) -> tuple[Verdict, ...]:
     """Return each region's verdict."""
     yes, no = reading.seen & (reading.low > threshold), reading.seen & (reading.high < threshold)
@@ -141,13 +157,12 @@ def judge(reading: Reading, threshold: float, leaf: LeafView) -> tuple[Verdict, 
         above, below, unresolved, unseen = (
             round(float(weight[group[rows]].sum()), DECIMALS) for group in groups
         )
-        side: Side = "yes" if above >= ONE_SIDE else "no" if below >= ONE_SIDE else "undecided"
-        side = side if len(rows) >= FEWEST_POINTS else "undecided"
+        sides = {_side(yes[own], no[own], share) for own, share in samples(leaf, rows, weight)}
         low, median, high = central(reading.value[rows], weight) or (None, None, None)
         verdicts.append(
             Verdict(
                 region=region,
-                side=side,
+                side=sides.pop() if len(sides) == 1 else "undecided",
                 share_yes=above,
                 share_no=below,
                 share_unresolved=unresolved,
@@ -158,6 +173,11 @@ def judge(reading: Reading, threshold: float, leaf: LeafView) -> tuple[Verdict, 
             )
         )
     return tuple(verdicts)
+
+
+def _side(yes: Mask, no: Mask, weight: Array) -> Side:
+    above, below = (round(float(weight[group].sum()), DECIMALS) for group in (yes, no))
+    return "yes" if above >= ONE_SIDE else "no" if below >= ONE_SIDE else "undecided"
 
 
 def spread(formula: str, leaf: LeafView) -> dict[str, tuple[float, float, float] | None]:

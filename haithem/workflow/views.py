@@ -97,6 +97,7 @@ def _view(
         )
         for parameter in (lagrangians[0].parameters if len(lagrangians) == 1 else ())
     }
+    halves = tuple((points["half"] == half).to_numpy() for half in (1, 2) if "half" in points)
     points = points[[*names, *LABELS, "region", "weight"]].reset_index(drop=True)
     parts = dict(list(points.groupby("region")))
     return LeafView(
@@ -115,6 +116,7 @@ def _view(
         tree_observables=reuse.names,
         points=points,
         reuse=reuse,
+        halves=halves,
     )
 
 

@@ -15,7 +15,7 @@ import haithem
 from haithem.cluster import Cluster, Failure
 from haithem.pipeline.settings import load_settings
 from haithem.pipeline.survey import DEFAULTS, choose_lagrangians, run_survey
-from haithem.pipeline.thinning import rounded
+from haithem.pipeline.thinning import rarity, rounded
 from haithem.scan.cells import cells
 from haithem.theory.equivalence import theory_key
 from tests.pipeline.runs import BUDGET, HAITHEM, contents
@@ -82,6 +82,12 @@ def test_thinning_leaves_the_tree_and_the_ranking_as_they_are(discovered):
     pd.testing.assert_series_equal(
         weights(few.allowed), weights(discovered.allowed), rtol=1e-12, atol=0
     )
+
+
+def test_a_clump_is_as_rare_as_one_lone_point():
+    positions = np.array([[1.1]] * 9 + [[110.0]])
+    same = np.zeros(10, dtype=np.int64)
+    assert rarity(same, same, positions) == pytest.approx([1 / 9] * 9 + [1], rel=1e-12, abs=0)
 
 
 def test_rounding_keeps_four_digits_of_the_quantities_and_all_of_the_rest(discovered):

@@ -8,7 +8,7 @@ from benchmarks.search_egg_box import BOARD, scores
 from haithem.scan.function import function_board
 from haithem.scan.game import play
 from haithem.scan.mls import mls
-from haithem.scan.search import staged_search
+from haithem.scan.search import full_search
 
 SQUARE = {"x": (-1, 1), "y": (-1, 1)}
 
@@ -47,8 +47,8 @@ def test_a_plateau_is_played_to_the_end_without_repeats(value):
     assert len(play(board, mls, turns=3).drop_duplicates(["x", "y"])) == 3 * 128
 
 
-def test_a_staged_search_lands_on_the_band_and_repeats_itself(portal):
-    first, again = (staged_search(portal(), mls, probes=2900) for _ in range(2))
+def test_a_full_search_lands_on_the_band_and_repeats_itself(portal):
+    first, again = (full_search(portal(), mls, probes=2900) for _ in range(2))
     pd.testing.assert_frame_equal(first.points, again.points, check_exact=True)
     assert first.points["game"].max() > 1
     assert first.summary.regions[-1].ranges["m_dm"] == pytest.approx((909, 10_490), rel=0.1)

@@ -9,7 +9,7 @@ from haithem.scan.classical import cmaes, differential_evolution, sobol
 from haithem.scan.function import function_board
 from haithem.scan.game import play
 from haithem.scan.guided import guided
-from haithem.scan.search import single_search, staged_search
+from haithem.scan.search import full_search, single_search
 
 ADAPTIVE = [guided, cmaes, differential_evolution]
 STRATEGIES = [*ADAPTIVE, sobol]
@@ -55,7 +55,7 @@ def test_a_plateau_is_played_to_the_end(strategy, dimensions, margin):
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_a_seed_decides_the_search(strategy, portal):
     first, again, other = (
-        staged_search(portal(), strategy, probes=4000, seed=seed) for seed in (1, 1, 2)
+        full_search(portal(), strategy, probes=4000, seed=seed) for seed in (1, 1, 2)
     )
     pd.testing.assert_frame_equal(first.points, again.points, check_exact=True)
     assert first.summary == again.summary
@@ -69,8 +69,8 @@ def test_secant_steps_land_on_the_band(portal):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_staged_search_finds_a_narrow_pole_and_a_thin_band_to_their_ends(portal, seed):
-    pole, heavy = staged_search(portal(), guided, probes=12_000, seed=seed).summary.regions
+def test_the_full_search_finds_a_narrow_pole_and_a_thin_band_to_their_ends(portal, seed):
+    pole, heavy = full_search(portal(), guided, probes=12_000, seed=seed).summary.regions
     # On the pole, scattering needs 1 + 1e5 exp(−|Δm|/width) > (1000/m)/1.1.
     assert pole.mechanism == "resonance:h"
     assert pole.ranges["m_dm"] == pytest.approx((62.05, 62.518), abs=0.03)
@@ -80,9 +80,9 @@ def test_the_staged_search_finds_a_narrow_pole_and_a_thin_band_to_their_ends(por
 
 
 @pytest.mark.parametrize("probes", [128, 200, 1000, 2700, 5000])
-def test_the_staged_search_keeps_to_its_budget(portal, probes):
+def test_the_full_search_keeps_to_its_budget(portal, probes):
     steps = []
-    points, summary = staged_search(portal(), guided, probes=probes, advance=steps.append)
+    points, summary = full_search(portal(), guided, probes=probes, advance=steps.append)
     assert probes - 128 < len(points) <= probes
     assert sum(steps) == summary.probes == len(points)
     assert points["turn"].is_monotonic_increasing
@@ -92,11 +92,11 @@ def test_the_staged_search_keeps_to_its_budget(portal, probes):
 @pytest.mark.parametrize("probes", [0, 127, 10**9])
 def test_an_impossible_budget_is_refused(portal, probes):
     with pytest.raises(InputError, match="probes"):
-        staged_search(portal(), guided, probes=probes)
+        full_search(portal(), guided, probes=probes)
 
 
 def test_a_search_that_finds_nothing_gives_the_nearest_points(portal):
-    points, summary = staged_search(portal(reach=1e-4), guided, probes=4000)
+    points, summary = full_search(portal(reach=1e-4), guided, probes=4000)
     assert (summary.allowed, summary.coverage, summary.regions) == (0, 0, ())
     assert points["region"].isna().all()
     assert sum(summary.deciding_cuts.values()) == len(points)

@@ -6,7 +6,7 @@ import pandas as pd
 from haithem.experiments.settings import ExperimentSettings
 from haithem.scan.board import lagrangian_board
 from haithem.scan.guided import guided
-from haithem.scan.search import staged_search
+from haithem.scan.search import full_search
 from haithem.theory.lagrangian import load_lagrangian
 
 
@@ -22,7 +22,7 @@ def holds(regions, mechanism, mass):
 def test_the_doublet_in_raw_coefficients_has_its_three_known_regions():
     """The Higgs pole, annihilation to WW* near 72 GeV, and the heavy region."""
     board = board_of("benchmarks/search_lagrangians/default_doublet.yaml")
-    regions = staged_search(board, guided, probes=20_000).summary.regions
+    regions = full_search(board, guided, probes=20_000).summary.regions
     assert holds(regions, "resonance:h", 61)
     assert holds(regions, "annihilation", 72)
     assert holds(regions, "co-annihilation", 1000)
@@ -30,7 +30,7 @@ def test_the_doublet_in_raw_coefficients_has_its_three_known_regions():
 
 
 def test_threads_change_nothing_and_an_allowed_probe_is_allowed_alone():
-    one, two = (staged_search(board_of("real_singlet", n), guided, probes=5000) for n in (1, 2))
+    one, two = (full_search(board_of("real_singlet", n), guided, probes=5000) for n in (1, 2))
     pd.testing.assert_frame_equal(one.points, two.points, check_exact=True)
     board = board_of("real_singlet")
     for region in one.summary.regions:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from haithem.workflow.analyst import NO_REFEREE, cite_from_catalogue
+from haithem.workflow.analyst import NO_REFEREE, Analyst, cite_from_catalogue
 from haithem.workflow.checks import try_draft
-from haithem.workflow.proposal import Claim, Kind, Proposal, Signal
+from haithem.workflow.proposal import Claim, Kind, NullAnswer, Proposal, Signal
 from haithem.workflow.proposer import Task
 from haithem.workflow.reuse import monotonic
 from haithem.workflow.review import Reviewers, review
@@ -266,3 +266,19 @@ def test_a_handful_of_points_puts_no_region_on_a_side(points, side):
     leaf = world(bright(400), bright(3000)).leaf
     few = replace(leaf, points=leaf.points.drop(leaf.rows["R1"][points:]).reset_index(drop=True))
     assert trial(few).verdicts[0].side == side
+
+
+@pytest.mark.parametrize(
+    ("found", "astray", "side"), [(10, 0, "no"), (9, 0, "undecided"), (10, 1, "undecided")]
+)
+def test_a_side_needs_each_half_of_the_search_to_confirm_it(found, astray, side):
+    """The second half found few of R1's points, and one of those may lie beyond the threshold."""
+    leaf = world(bright(400), bright(3000), size=200).leaf
+    second = np.zeros(len(leaf.points), dtype=bool)
+    second[[*leaf.rows["R1"][:found], *leaf.rows["R2"][::2]]] = True
+    leaf.points.loc[leaf.rows["R1"][:astray], "m_dm"] = 3000.0
+    halved = replace(leaf, halves=(~second, second))
+    assert trial(leaf).verdicts[0].side == "no"
+    assert [verdict.side for verdict in trial(halved).verdicts] == [side, "yes"]
+    answer = Analyst().propose(Task.first(Kind.PROJECTION, halved), trace=None)
+    assert isinstance(answer, NullAnswer) == (side == "undecided")
