@@ -1,6 +1,7 @@
 """The later stages of a run: the tree, the proposals and the report. None of them searches."""
 
 import logging
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -28,6 +29,7 @@ from haithem.tree.pool import Pool
 from haithem.tree.signature import SignatureTree
 from haithem.workflow.agents.setup import ModelSetup, prepare
 from haithem.workflow.findings import Findings
+from haithem.workflow.leaf import signal_name
 from haithem.workflow.own import OwnProposal, add_own_proposal
 from haithem.workflow.proposal import Proposal
 from haithem.workflow.proposer import Proposer
@@ -173,11 +175,9 @@ class Analysis:
         """Return the record of the run, with these findings."""
         searched, settings = self.search.inputs, self.search.inputs.experiments
         signals = [p.signal for p in (findings.proposals if findings else ()) if p.signal]
-        relied_on = [
-            prospect
-            for prospect in self.inputs.prospects
-            if any(prospect.id in f"{signal.projection} {signal.rate}" for signal in signals)
-        ]
+        named = {signal_name(signal.projection) for signal in signals if signal.projection}
+        named |= {word for signal in signals for word in re.findall(r"\w+", signal.rate or "")}
+        relied_on = [found for found in self.inputs.prospects if signal_name(found.id) in named]
         provenance = Provenance(
             version=self.inputs.version,
             search_version=self.search.found.version,

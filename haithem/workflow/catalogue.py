@@ -6,12 +6,12 @@ from typing import Literal, Self
 from pydantic import Field
 
 from haithem.files import citations
-from haithem.files.bundled import bundled
+from haithem.files.bundled import bundled_configs
 from haithem.files.yaml import Entry, load_yaml
 from haithem.workflow.leaf import signal_name
 from haithem.workflow.proposal import Citation, Draft, Feasibility, FormulaText, Signal
 
-LARGEST_GAIN = 100.0
+ANALYST_GAIN = 100.0  # the most that it asks of any instrument
 NEXT_GENERATION_GAIN = 10.0  # the analyst calls a larger one speculative
 
 
@@ -39,7 +39,7 @@ class Instrument(Entry):
     feasibility: Feasibility
     signal: Signal
     one_relic: bool = False
-    largest_gain: float = Field(default=LARGEST_GAIN, ge=1, le=LARGEST_GAIN)
+    largest_gain: float = Field(default=ANALYST_GAIN, ge=1, le=ANALYST_GAIN)
     basis: str = ""
     papers: tuple[citations.Citation, ...] = Field(min_length=1)
     measurements: tuple[Measurement, ...]
@@ -87,7 +87,7 @@ class _Family(Entry):
 @cache
 def load_catalogue() -> tuple[Instrument, ...]:
     """Return every instrument, in the order of the files' names."""
-    files = sorted(bundled("configs", "measurements").glob("*.yaml"))
+    files = bundled_configs("measurements").values()
     return tuple(found for file in files for found in load_yaml(file, _Family).instruments)
 
 
