@@ -1,5 +1,6 @@
 """Every format gives the same numbers, or a message that names the cause."""
 
+import os
 import pickle
 import sys
 
@@ -81,7 +82,7 @@ def test_a_table_reads_back_exactly_or_names_its_fault(tmp_path, table, name):
     assert sorted(feature_names(path)) == sorted(table)
     assert not has_objects(path)
     expected = table[["x", "mass", "flag", "n"]].astype(float).rename(columns={"mass": "MASS"})
-    found = read_features(path, ["x", "MASS"], ["absent", "flag", "n"])
+    found = read_features(path, ["x", "MASS", "flag", "n"])
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
     with pytest.raises(InputError, match=r"is called 'mas'. Did you mean 'mass'"):
         read_features(path, ["mas"])
@@ -234,7 +235,7 @@ OBJECT_WRITERS = {
 
 
 @pytest.mark.parametrize("name", OBJECT_WRITERS)
-def test_every_layout_gives_the_same_objects(tmp_path, name):
+def test_every_layout_gives_the_same_objects(tmp_path, name, monkeypatch):
     OBJECT_WRITERS[name](path := tmp_path / name)
     assert has_objects(path)
     events = read_events(path)
@@ -251,7 +252,8 @@ def test_every_layout_gives_the_same_objects(tmp_path, name):
     assert last.mass.tolist() == [[0, 8, 4], [0, 0, 0], [0, 0, 6]]
     assert last.charge.tolist() == [[0, 0, 0], [0, -1, 0], [0, 1, 0]]
     assert last.weight.tolist() == LISTS["weight"]
-    assert read_events(path, max_objects=2).pt[0].tolist() == [160, 90]
+    monkeypatch.setattr("haithem.collider.inputs.objects.MAX_OBJECTS", 2)
+    assert read_events(path).pt[0].tolist() == [160, 90]
 
 
 def test_cartesian_momenta_become_polar(tmp_path):
@@ -338,5 +340,26 @@ def test_without_the_extra_the_message_says_what_to_install(tmp_path, monkeypatc
     for module, name in (("uproot", "x.root"), ("h5py", "x.h5")):
         monkeypatch.setitem(sys.modules, module, None)
         (tmp_path / name).touch()
-        with pytest.raises(InputError, match=rf"needs {module}.*haithem\[collider\]"):
+        with pytest.raises(InputError, match=rf"needs {module}.*pip install.*\[collider\]"):
             feature_names(tmp_path / name)
+
+
+@pytest.mark.parametrize(("shape", "what"), [((10**12,), "events"), ((3, 10**9), "columns")])
+def test_a_tiny_file_that_declares_a_huge_table_is_refused(tmp_path, shape, what):
+    with h5py.File(tmp_path / "huge.h5", "w") as file:
+        file.create_dataset("x", shape, "f8", chunks=True)
+    with pytest.raises(InputError, match=f"{what}, and the limit is"):
+        read_features(tmp_path / "huge.h5", ["x"])
+
+
+def test_a_group_that_links_to_itself_is_read_once(tmp_path):
+    with h5py.File(tmp_path / "loop.h5", "w") as file:
+        file["events/x"] = [1.5, 2.5]
+        file["events/up"], file["events/here"] = file["/"], file["events"]
+    assert read_features(tmp_path / "loop.h5", ["x"])["x"].tolist() == [1.5, 2.5]
+
+
+def test_a_pipe_is_refused_before_it_is_read():
+    reading, writing = os.pipe()
+    with os.fdopen(reading), os.fdopen(writing, "w"), pytest.raises(InputError, match="is a pipe"):
+        read_features(f"/dev/fd/{reading}", ["x"])

@@ -10,6 +10,7 @@ from haithem.files.errors import InputError
 from haithem.files.headers import locate, matches
 from haithem.files.yaml import quoted, suggest
 
+MAX_EVENTS = 100_000_000
 _CHUNK_CELLS = 2_000_000
 _MAX_CHUNK_ROWS = 100_000
 
@@ -35,6 +36,14 @@ class Columns:
     source: str  # for messages
     is_list: Mapping[str, bool]  # by name
     read: Callable[[Sequence[str]], Iterator[Chunk]]
+    events: int = 0  # as a binary file declares them; it may be tiny and declare any number
+
+    def __post_init__(self) -> None:
+        if self.events > MAX_EVENTS:
+            raise InputError(
+                f"{self.source}: has {self.events:,} events, and the limit is {MAX_EVENTS:,}. "
+                "Select some."
+            )
 
     def chunks(self, names: Sequence[str]) -> Iterator[tuple[int, Chunk]]:
         """Yield each chunk of some columns, after the number of events before it."""
@@ -76,17 +85,15 @@ def damaged(source: str, error: Exception) -> InputError:
     )
 
 
-def spelled(
-    offered: Sequence[str], required: Sequence[str], optional: Sequence[str], source: str
-) -> dict[str, str]:
-    """Return the file's spelling of each name that it has."""
-    names = list(dict.fromkeys([*required, *optional]))
+def spelled(offered: Sequence[str], names: Sequence[str], source: str) -> dict[str, str]:
+    """Return the file's spelling of each name."""
+    names = list(dict.fromkeys(names))
     found = matches(offered, names)
-    for name in required:
+    for name in names:
         if name not in found:
             hint = suggest(name, [other[:50] for other in offered]) if offered else "It has none."
             raise InputError(f"{source}: no column of numbers is called {quoted(name)}. {hint}")
-    return {name: offered[place] for name, place in locate(offered, (), names, source).items()}
+    return {name: offered[place] for name, place in locate(offered, names, (), source).items()}
 
 
 def check_finite(values: np.ndarray, events: np.ndarray, name: str, source: str) -> None:

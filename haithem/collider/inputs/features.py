@@ -36,9 +36,7 @@ def feature_names(path: Path | str) -> list[str]:
         return list(_offer(columns)[0])
 
 
-def read_features(
-    path: Path | str, required: Sequence[str], optional: Sequence[str] = ()
-) -> pd.DataFrame:
+def read_features(path: Path | str, names: Sequence[str]) -> pd.DataFrame:
     """Return columns of an event file as finite floats, under the names as given.
 
     `Jet.PT[0]` is the first entry of a list. Events whose lists are too short are left out, and
@@ -46,7 +44,7 @@ def read_features(
     """
     with opened(path) as columns:
         own, derived = _offer(columns)
-        wanted = _resolve(columns, own, required, optional)
+        wanted = _resolve(columns, own, names)
         computed = set(wanted.values()) & set(derived.names)
         stored = [name for name in wanted.values() if name not in computed]
         stored = list(dict.fromkeys(stored + (derived.needs if computed else [])))
@@ -93,22 +91,15 @@ def _offer(columns: Columns) -> tuple[dict[str, str], _Derived]:
     return own | {name: name for name in derived.names}, derived
 
 
-def _resolve(
-    columns: Columns, own: dict[str, str], required: Sequence[str], optional: Sequence[str]
-) -> dict[str, str]:
+def _resolve(columns: Columns, own: dict[str, str], names: Sequence[str]) -> dict[str, str]:
     """Return the column, or the item of its lists, that each wanted name stands for."""
     offered = own | {name: name for name, is_list in columns.is_list.items() if is_list}
-    stems = {name: _item(name, columns)[0] for name in [*required, *optional]}
-    needed = [stems[name] for name in required]
-    found = spelled(list(offered), needed, list(stems.values()), columns.source)
+    stems = {name: _item(name, columns)[0] for name in names}
+    found = spelled(list(offered), list(stems.values()), columns.source)
     for name, stem in stems.items():
-        if stem != name and found.get(stem) in own:
+        if stem != name and found[stem] in own:
             raise InputError(f"{columns.source}: {stem} holds no lists. Leave out the brackets.")
-    return {
-        name: offered[found[stem]] + name.removeprefix(stem)
-        for name, stem in stems.items()
-        if stem in found
-    }
+    return {name: offered[found[stem]] + name.removeprefix(stem) for name, stem in stems.items()}
 
 
 def _item(name: str, columns: Columns) -> tuple[str, int | None]:

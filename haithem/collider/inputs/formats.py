@@ -29,6 +29,8 @@ def opened(path: Path | str) -> Iterator[Columns]:
     with ExitStack() as stack:
         try:
             stream = stack.enter_context(Path(parts[1] if parts else source).open("rb"))
+            if not stream.seekable():
+                raise InputError(f"{source}: is a pipe, but events are read twice. Give a file.")
             if parts:
                 reader = root_columns if parts[2].lower() == "root" else hdf5_columns
                 columns = stack.enter_context(reader(stream, parts[3], source))
@@ -77,7 +79,8 @@ def _parquet_columns(stream: BinaryIO, source: str) -> Columns:
         for batch in file.iter_batches(chunk_rows(len(names)), columns=tops, use_threads=False):
             yield {name: _leaf(batch[leaves[name][0]], *leaves[name][1:]) for name in names}
 
-    return Columns(source, {name: leaf[2] for name, leaf in leaves.items()}, read)
+    is_list = {name: leaf[2] for name, leaf in leaves.items()}
+    return Columns(source, is_list, read, file.metadata.num_rows)
 
 
 def _stored(kind: pa.DataType) -> pa.DataType:

@@ -11,6 +11,8 @@ from haithem.collider.extra import require
 from haithem.collider.inputs.columns import Chunk, Columns, chunk_rows, only
 from haithem.files.errors import InputError
 
+MAX_COLUMNS = 100_000
+
 
 class _Block(NamedTuple):
     """Columns that are stored side by side: a dataset, or one field of its records."""
@@ -29,7 +31,7 @@ def hdf5_columns(stream: BinaryIO, name: str | None, source: str) -> Iterator[Co
     """Open a pandas frame, a dataset of records, a matrix, or a group of equally long vectors."""
     require("hdf5plugin")  # the LHC Olympics files are compressed with Blosc
     with require("h5py").File(stream) as file:
-        tables = dict(_tables(file, "", source))
+        tables = dict(_tables(file, "", source, set()))
         blocks = tables[only(list(tables), name, "table", source)]
         if len(lengths := {len(block.dataset) for block in blocks}) > 1:
             raise InputError(f"{source}: its columns differ in length. Save one row an event.")
@@ -49,7 +51,7 @@ def hdf5_columns(stream: BinaryIO, name: str | None, source: str) -> Iterator[Co
                     chunk |= dict(zip(own, rows.reshape(len(rows), -1).T, strict=True))
                 yield {name: chunk[name] for name in wanted}
 
-        yield Columns(source, dict.fromkeys(names, False), read)
+        yield Columns(source, dict.fromkeys(names, False), read, max(lengths))
 
 
 def _rows(dataset: Any, start: int, step: int) -> np.ndarray:
@@ -64,9 +66,12 @@ def _rows(dataset: Any, start: int, step: int) -> np.ndarray:
     return rows
 
 
-def _tables(group: Any, path: str, source: str) -> Iterator[tuple[str, list[_Block]]]:
+def _tables(
+    group: Any, path: str, source: str, seen: set[Any]
+) -> Iterator[tuple[str, list[_Block]]]:
     """Yield the path and the numeric columns of each table. No link to another file is followed."""
     h5py = require("h5py")
+    seen.add(group)  # a group may be linked from many places, and from within itself
     members = {
         name: group[name]
         for name in group
@@ -91,14 +96,23 @@ def _tables(group: Any, path: str, source: str) -> Iterator[tuple[str, list[_Blo
             elif dataset.ndim == 1:
                 found[path].append(_Block(dataset, None, [name]))
             elif dataset.ndim == 2:
-                numbered = list(map(str, range(dataset.shape[1])))
+                numbered = list(map(str, range(_width(dataset.shape[1], source))))
                 found[f"{path}/{name}"] = [_Block(dataset, None, numbered)]
         for name, member in members.items():
-            if isinstance(member, h5py.Group):
-                yield from _tables(member, f"{path}/{name}", source)
+            if isinstance(member, h5py.Group) and member not in seen:
+                yield from _tables(member, f"{path}/{name}", source, seen)
     for name, blocks in found.items():
         if numeric := [block for block in blocks if block.numbers.kind in "biuf"]:
             yield name.strip("/") or ".", numeric
+
+
+def _width(columns: int, source: str) -> int:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"{source}: a table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Save "
+            "one row an event."
+        )
+    return columns
 
 
 def _pandas_blocks(datasets: dict[str, Any], source: str) -> Iterator[_Block]:
@@ -109,6 +123,7 @@ def _pandas_blocks(datasets: dict[str, Any], source: str) -> Iterator[_Block]:
     for name, values in datasets.items():
         if name.endswith("_values") and values.ndim == 2 and "value_type" not in values.attrs:
             items = datasets[name.replace("_values", "_items")]
+            _width(items.size, source)
             if items.dtype.kind == "O":
                 raise InputError(
                     f"{source}: its column names are pickled, which is not safe to read. Save it "

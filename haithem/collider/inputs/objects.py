@@ -15,6 +15,8 @@ from haithem.collider.inputs.formats import opened
 from haithem.collider.jets.clustering import padded, polar, wrapped
 from haithem.files.errors import InputError
 
+MAX_OBJECTS = 21
+
 Key = TypeVar("Key")
 
 _log = logging.getLogger(__name__)
@@ -172,8 +174,8 @@ def weight_column(names: Iterable[str]) -> str | None:
     return next((spelling[name] for name in _WEIGHTS if name in spelling), None)
 
 
-def read_events(path: Path | str, max_objects: int = 21) -> Events:
-    """Return a file's events. Past `max_objects` an event loses its softest jets."""
+def read_events(path: Path | str) -> Events:
+    """Return a file's events. Past `MAX_OBJECTS` an event loses its softest jets."""
     with opened(path) as columns:
         collections = _whole_collections(columns)
         weight = weight_column(columns.is_list)
@@ -182,7 +184,7 @@ def read_events(path: Path | str, max_objects: int = 21) -> Events:
         pieces, weights = [], []
         for before, chunk in columns.chunks(names):
             found = [_objects(each, chunk, before, columns.source) for each in collections]
-            pieces.append(_slots(found, rows_of(chunk), max_objects))
+            pieces.append(_slots(found, rows_of(chunk)))
             if weight:
                 weights.append(_weights(chunk, weight, before, columns.source))
 
@@ -318,7 +320,7 @@ def _objects(collection: _Collection, chunk: Chunk, before: int, source: str) ->
     return np.array([event, kind, pt, eta, phi, np.maximum(mass, 0), parts.get("charge", zeros)])
 
 
-def _slots(found: Sequence[np.ndarray], events: int, max_objects: int) -> np.ndarray:
+def _slots(found: Sequence[np.ndarray], events: int) -> np.ndarray:
     """Return (kind pT η φ mass charge, events, slots)."""
     objects = np.concatenate(found, axis=1)
     event, kind = objects[:2].astype(np.int64)
@@ -332,8 +334,8 @@ def _slots(found: Sequence[np.ndarray], events: int, max_objects: int) -> np.nda
     objects[1, order[twice]] = np.maximum(kind[order[twice]], kind[order[twice + 1]])
     order = np.delete(order, twice + 1)
     counts = np.bincount(event[order], minlength=events)
-    order = order[np.arange(len(order)) - np.repeat(counts.cumsum() - counts, counts) < max_objects]
-    counts = np.minimum(counts, max_objects)
+    order = order[np.arange(len(order)) - np.repeat(counts.cumsum() - counts, counts) < MAX_OBJECTS]
+    counts = np.minimum(counts, MAX_OBJECTS)
     return np.array([padded(values[order].astype(np.float32), counts) for values in objects[1:]])
 
 

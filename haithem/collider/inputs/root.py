@@ -63,7 +63,7 @@ def _ttree_columns(tree: Any, source: str) -> Columns:
         for span in _spans(tree.num_entries, len(names), baskets):
             yield {name: _column(branches[name].array(**span)) for name in names}
 
-    return Columns(source, is_list, read)
+    return Columns(source, is_list, read, tree.num_entries)
 
 
 def _rntuple_columns(tree: Any, source: str) -> Columns:
@@ -78,7 +78,7 @@ def _rntuple_columns(tree: Any, source: str) -> Columns:
             arrays = tree.arrays(filter_field=lambda field: field.path in names, **span)
             yield {name: _column(arrays[paths[name]]) for name in names}
 
-    return Columns(source, is_list, read)
+    return Columns(source, is_list, read, tree.num_entries)
 
 
 def _leaves(form: Any, path: tuple[str, ...], depth: int) -> Iterator[tuple[tuple[str, ...], int]]:
