@@ -144,11 +144,12 @@ class Analysis:
 
         proposer: Proposer | None = None
         if self.inputs.setup:
-            from haithem.workflow.agents.proposer import ModelProposer
+            from haithem.workflow.agents.proposer import ModelProposer, RecordedProposer
 
-            proposer = ModelProposer(
-                self.inputs.setup, self.search.inputs.limits, announce=not replay
-            )
+            if replay:
+                proposer = RecordedProposer(self.inputs.setup, self.folder.read(FINDINGS, Findings))
+            else:
+                proposer = ModelProposer(self.inputs.setup, self.search.inputs.limits)
         prospects = self.inputs.prospects
         return run_workflow(self.pool, self.tree, prospects, proposer, traces, replay=replay)
 

@@ -56,15 +56,12 @@ class ModelProposer:
 
     language_model = True
 
-    def __init__(
-        self, setup: ModelSetup, limits: Sequence[Experiment], announce: bool = True
-    ) -> None:
+    def __init__(self, setup: ModelSetup, limits: Sequence[Experiment]) -> None:
         self.name = str(setup.settings.model)
         self.runs = setup.settings.runs
         self.workers = setup.settings.workers
         self._setup = setup
         self._rules = RULES | {"limits": [describe_limit(limit) for limit in limits]}
-        self._announce = announce
         self._model = Model(setup.settings)
         self._literature = Literature(setup.settings)
         self._described: dict[str, dict[str, Any]] = {}
@@ -77,7 +74,7 @@ class ModelProposer:
             self._rehearse(leaves[0])
         estimates = {leaf.id: self._estimate(leaf) for leaf in leaves}
         self._allowances = budget.divide(self._setup.settings.token_cap, estimates, self.runs)
-        if self._announce and leaves:
+        if leaves:
             self._log_estimate(estimates)
         return [leaf for leaf in leaves if leaf.id in self._allowances]
 
