@@ -84,7 +84,7 @@ def main(
         inputs = Path(kept, f"seed_{seed}").absolute()
         if not (inputs / "words.json").exists():
             making = [sys.executable, "-m", "benchmarks.doors_inputs", inputs, str(seed)]
-            subprocess.run(making, cwd=ROOT, env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(making, cwd=ROOT, env=ENVIRONMENT, check=True)
         print("| Door | Small input | Small | Ten times larger |\n|---|---|---|---|")
         for door in doors:
             try:

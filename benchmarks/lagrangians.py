@@ -1,14 +1,10 @@
-"""How long does a Lagrangian take to load, and `haithem show` to answer?
+"""How long does a Lagrangian take to load?
 
 python benchmarks/lagrangians.py
 """
 
-import os
-import subprocess
-import sys
 import time
 from itertools import islice
-from pathlib import Path
 
 from haithem.theory.contractions import independent_contractions
 from haithem.theory.lagrangian import parse_lagrangian
@@ -37,11 +33,6 @@ def main() -> None:
             f"{size} multiplets: slowest of {SAMPLES} sampled {max(map(load_time, sample)):.3f} s; "
             f"{kind} triplets {load_time(triplets):.3f} s"
         )
-    for arguments in ([], ["inert_doublet"], ["example_200"]):
-        command = [Path(sys.executable).with_name("haithem"), "show", *arguments]
-        start = sum(os.times()[2:4])
-        subprocess.run(command, check=True, capture_output=True)
-        print(f"haithem show {' '.join(arguments)}: {sum(os.times()[2:4]) - start:.2f} s")
 
 
 if __name__ == "__main__":

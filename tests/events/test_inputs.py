@@ -337,7 +337,7 @@ def test_faulty_objects_get_a_message(tmp_path, changes, message):
 
 
 def test_without_the_extra_the_message_says_what_to_install(tmp_path, monkeypatch):
-    for module, name in (("uproot", "x.root"), ("h5py", "x.h5")):
+    for module, name in (("uproot", "x.root"), ("hdf5plugin", "x.h5")):
         monkeypatch.setitem(sys.modules, module, None)
         (tmp_path / name).touch()
         with pytest.raises(InputError, match=rf"needs {module}.*pip install.*\[collider\]"):
