@@ -27,6 +27,7 @@ WALK_GROWTH = 2048  # each lap's walk has so many more probes than the last
 WIDEST_WALK = 4  # in games side by side
 
 LEAST_LAPS = 4
+LEAST_PROBES = 1250  # for each parameter, before a search may end early
 SETTLED = (
     0.02  # a lap that adds under this share of cells, or of nearness to the first, is the last
 )
@@ -43,6 +44,7 @@ def play_stages(
 ) -> Iterator[list[Game]]:
     """Play the games of each stage in turn, with at most `probes` probes in all."""
     size = ceil(probes / USUAL_PROBES)
+    spare = probes - LEAST_PROBES * len(board.box)
     ask = partial(counted_answer, board, advance)
     targets, walker = Targets(), Walker(Game(board, Rules(1), ask), rng, answers)
 
@@ -72,7 +74,7 @@ def play_stages(
         walker.walk(walk)
         record([walk])
         yield [walk]
-        if _settled(before, targets.progress, lap):
+        if probes <= spare and _settled(before, targets.progress, lap):
             return
 
 
