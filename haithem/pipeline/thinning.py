@@ -79,10 +79,10 @@ def _by_group(group: Keys, weights: Array) -> Array:
 
 def rounded(points: pd.DataFrame) -> pd.DataFrame:
     """Round the computed quantities, which then pack into a third of the space."""
-    computed = points[[name for name in points.select_dtypes(float) if find_quantity(str(name))]]
-    fraction, exponent = np.frexp(computed.to_numpy())
     points = points.copy()
-    points[computed.columns] = np.ldexp(
-        np.round(fraction * 2**SIGNIFICANT_BITS), exponent - SIGNIFICANT_BITS
-    )
+    for name in filter(find_quantity, map(str, points.select_dtypes(float))):
+        fraction, exponent = np.frexp(points[name].to_numpy())
+        points.loc[:, name] = np.ldexp(
+            np.round(fraction * 2**SIGNIFICANT_BITS), exponent - SIGNIFICANT_BITS
+        )
     return points

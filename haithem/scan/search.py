@@ -1,5 +1,6 @@
 """Search a Lagrangian, in one game or in stages, and sum up what was found."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -54,18 +55,26 @@ def full_search(
             f"A search cannot have {probes} probes. Give {PROBES_PER_TURN} to {MOST_PROBES:,}."
         )
     halves = 2 if probes >= 2 * LEAST_HALF else 1
-    tables: list[pd.DataFrame] = []
+    stages = (
+        (games, {"half": half} if halves > 1 else {})
+        for half, rng in enumerate(np.random.default_rng(seed).spawn(halves), start=1)
+        for games in play_stages(board, strategy, probes // halves, rng, advance, answers)
+    )
+    return summarise(board, pd.concat(_numbered(stages), ignore_index=True))
+
+
+def _numbered(stages: Iterable[tuple[list[Game], dict[str, int]]]) -> Iterator[pd.DataFrame]:
+    """Yield the probes of each stage, with its labels, counting games and turns through all."""
     turns = games = 0
-    for half, rng in enumerate(np.random.default_rng(seed).spawn(halves), start=1):
-        label = {"half": half} if halves > 1 else {}
-        for stage in play_stages(board, strategy, probes // halves, rng, advance, answers):
-            for table in map(Game.table, stage):
-                # A wide turn, as of the walk, is recorded as several games.
-                game = games + 1 + table.groupby("turn").cumcount() // PROBES_PER_TURN
-                tables.append(table.assign(turn=table["turn"] + turns, game=game, **label))
-                games = game.max()
-            turns += max(len(game.history) for game in stage)
-    return summarise(board, pd.concat(tables).sort_values("turn", kind="stable", ignore_index=True))
+    for stage, labels in stages:
+        tables = []
+        for table in map(Game.table, stage):
+            # A wide turn, as of the walk, is recorded as several games.
+            game = games + 1 + table.groupby("turn").cumcount() // PROBES_PER_TURN
+            tables.append(table.assign(turn=table["turn"] + turns, game=game, **labels))
+            games = game.max()
+        turns += max(len(game.history) for game in stage)
+        yield pd.concat(tables).sort_values("turn", kind="stable")
 
 
 def summarise(board: Board, table: pd.DataFrame) -> Search:
