@@ -44,6 +44,7 @@ def play_stages(
 ) -> Iterator[list[Game]]:
     """Play the games of each stage in turn, with at most `probes` probes in all."""
     size = ceil(probes / USUAL_PROBES)
+    most_aims = min(size * AIMS, probes // (4 * AIMED_TURNS * AIMED_WIDTH))  # the walk needs some
     spare = probes - LEAST_PROBES * len(board.box)
     ask = partial(counted_answer, board, advance)
     targets, walker = Targets(), Walker(Game(board, Rules(1), ask), rng, answers)
@@ -65,7 +66,7 @@ def play_stages(
     yield from play(_open_rules(probes, size))
     for lap in count(1):
         before = targets.progress
-        aims = targets.choose(min(size * AIMS, probes // (AIMED_TURNS * AIMED_WIDTH)))
+        aims = targets.choose(min(most_aims, probes // (AIMED_TURNS * AIMED_WIDTH)))
         yield from play([Rules(AIMED_TURNS, AIMED_WIDTH, aim) for aim in aims])
         if (steps := min(size * lap * WALK_GROWTH, probes)) < AIMED_WIDTH:
             return

@@ -33,7 +33,7 @@ def test_the_commands_do_what_the_text_says(tmp_path, monkeypatch, capsys, no_fi
     printed = {}
     for line in "".join(blocks("sh")).replace("\\\n", "").splitlines():
         _, name, *words = line.split()
-        result = command(capsys, name, *words, *["--probes", 5120] * (name == "discover"))
+        result = command(capsys, name, *words, *["--probes", 12_000] * (name == "discover"))
         assert result.code == 0, result.err
         printed[name] = result.out
 
