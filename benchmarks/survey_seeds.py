@@ -35,8 +35,12 @@ def matches(region: ReportedRegion, report: Report) -> list[str]:
     return [other.id for other in alike if not unmatched([region], [other])]
 
 
-def retried(report: Report, other: Report, analysis: Analysis) -> Iterator[float]:
-    """For each verdict of yes or no, yield the share on that side among another run's points."""
+def retried(report: Report, other: Report, analysis: Analysis) -> Iterator[tuple[float, bool]]:
+    """For each verdict of yes or no, yield the share on that side among another run's points.
+
+    With it goes whether that run filled a gap, and so joined the region with another.
+    """
+    joined = {region.id for region in other.regions if len(matches(region, report)) > 1}
     for leaf in report.tree.degenerate_leaves:
         same = {region: matches(report.region[region], other) for region in leaf.regions}
         wanted = {region: 1.0 for found in same.values() for region in found}
@@ -51,7 +55,7 @@ def retried(report: Report, other: Report, analysis: Analysis) -> Iterator[float
                 question = parse_question(proposal, proposal.kind, view)
                 again = {v.region: v for v in judge(read(question, view), question.threshold, view)}
                 yield from (
-                    again[region].share_yes if verdict.side == "yes" else again[region].share_no
+                    (getattr(again[region], f"share_{verdict.side}"), region in joined)
                     for verdict in proposal.verdicts
                     if verdict.side != "undecided"
                     for region in same[verdict.region]
@@ -89,11 +93,13 @@ def main(runs: list[Path]) -> None:
     print(f"The most valuable experiments are {'the same' if agree else 'not the same'}.")
     analyses = [Analysis.finished_in(folder) for folder in folders]
     trials = permutations(range(len(runs)), 2)
-    shares = np.array([s for a, b in trials for s in retried(reports[a], reports[b], analyses[b])])
+    tried = [one for a, b in trials for one in retried(reports[a], reports[b], analyses[b])]
+    shares, joined = np.reshape(tried, (-1, 2)).T
     print(
         f"Of {len(shares):,} verdicts tried on another run, {(shares >= ONE_SIDE).sum():,} "
         f"hold, and {(shares < NEARLY).sum()} have under {NEARLY:.0%} of the region on their side "
-        f"(least: {shares.min(initial=1):.0%})."
+        f"(least: {shares.min(initial=1):.0%}). In {joined[shares < NEARLY].sum():.0f} of those, "
+        f"and {joined.sum():.0f} of all, the other run had joined the region with a second one."
     )
 
 

@@ -25,10 +25,10 @@ from haithem.workflow.review import Reviewers, bare, unchecked
 from haithem.workflow.trace import Trace
 from haithem.workflow.verdicts import (
     DECIMALS,
-    ONE_SIDE,
     Question,
     Reading,
     by_region,
+    enough,
     evaluate,
     parse_question,
     read,
@@ -201,10 +201,13 @@ def _bounds(reading: Reading, leaf: LeafView) -> tuple[Array, Array]:
     """Return, by region, the threshold below which it says yes and that above which it says no."""
     low = np.where(reading.seen, reading.low, -inf)
     high = np.where(reading.seen, reading.high, inf)
-    regions = [samples(leaf, rows, weight) for _, rows, weight in by_region(leaf, reading.names)]
+    regions = [
+        (samples(leaf, rows, weight), enough(leaf, region))
+        for region, rows, weight in by_region(leaf, reading.names)
+    ]
 
     def ceilings(values: Array) -> Array:
-        each = ([_ceiling(values[rows], weight) for rows, weight in found] for found in regions)
+        each = ([_ceiling(values[at], w, least) for at, w in found] for found, least in regions)
         return np.array([max(found, default=inf) for found in each])
 
     return -ceilings(-low), ceilings(high)
@@ -219,11 +222,10 @@ def _thresholds(floors: Array, ceilings: Array) -> list[float]:
     return [_round_between(below, above) for below, above in sorted(gaps.items())]
 
 
-def _ceiling(values: Array, weight: Array) -> float:
-    """Return the least value at or below which enough of a region lies to count as a side."""
+def _ceiling(values: Array, weight: Array, least: float) -> float:
+    """Return the least value at or below which the share `least` of a region lies."""
     order = np.argsort(values, kind="stable")
-    enough = np.cumsum(weight[order]).round(DECIMALS) >= ONE_SIDE
-    return float(values[order][enough.argmax()])
+    return float(values[order][np.argmax(np.cumsum(weight[order]).round(DECIMALS) >= least)])
 
 
 def _round_between(below: float, above: float) -> float:

@@ -16,7 +16,9 @@ from haithem.workflow.proposer import Task
 from haithem.workflow.verdicts import (
     FEWEST_POINTS,
     ONE_SIDE,
+    SLIVER_SIDE,
     Question,
+    enough,
     evaluate,
     judge,
     parse_question,
@@ -192,11 +194,14 @@ def _check_split(split: Split, verdicts: tuple[Verdict, ...], task: Task) -> Che
         return _computed(SPLIT, True, f"It parts {parted} of {counted(len(task.pairs), 'pair')}.")
     shares = "; ".join(_shares(verdict) for verdict in verdicts if verdict.region in task.regions)
     halves = " Each half of the search must show as much, on half as many." * bool(task.leaf.halves)
+    slivers = ", ".join(one for one in task.regions if enough(task.leaf, one) > ONE_SIDE)
+    stricter = f" ({SLIVER_SIDE:.0%} for {slivers}, mostly in other leaves)" if slivers else ""
     return _computed(
         SPLIT,
         False,
-        f"It parts no open pair: a region needs {ONE_SIDE:.0%} on one side, with a signal and "
-        f"beyond the resolution, and {FEWEST_POINTS} points in the leaf.{halves} {shares}.",
+        f"It parts no open pair: a region needs {ONE_SIDE:.0%} on one side{stricter}, with a "
+        f"signal and beyond the resolution, and {FEWEST_POINTS} points in the leaf.{halves} "
+        f"{shares}.",
     )
 
 

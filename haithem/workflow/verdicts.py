@@ -15,6 +15,7 @@ from haithem.workflow.leaf import LeafView
 from haithem.workflow.proposal import Draft, Histogram, Kind, Side, Signal, Verdict
 
 ONE_SIDE = 0.95  # a region is on one side when this much of it is
+SLIVER, SLIVER_SIDE = 0.2, 0.99  # and where a leaf holds under the first of it, the second
 FEWEST_POINTS = 20  # with fewer, the rest of a region could hide between them
 DETECTION = 3.0  # a 3σ signal over the exclusion reach, where a projection gives no figure
 SPECTRUM = 10.0  # what the shape of a spectrum needs, over the exclusion reach
@@ -134,6 +135,14 @@ def by_region(
         yield region, rows, weight[rows] / weight[rows].sum()
 
 
+def enough(leaf: LeafView, region: str) -> float:
+    """Return how much of a region's part of a leaf must be on one side.
+
+    A search covers a sliver of a region unevenly, so a few contrary points may stand for many.
+    """
+    return SLIVER_SIDE if leaf.leaf.regions[region] < SLIVER else ONE_SIDE
+
+
 def samples(
     leaf: LeafView, rows: NDArray[np.intp], weight: Array
 ) -> list[tuple[NDArray[np.intp], Array]]:
@@ -157,7 +166,8 @@ def judge(reading: Reading, threshold: float, leaf: LeafView) -> tuple[Verdict, 
         above, below, unresolved, unseen = (
             round(float(weight[group[rows]].sum()), DECIMALS) for group in groups
         )
-        sides = {_side(yes[own], no[own], share) for own, share in samples(leaf, rows, weight)}
+        least = enough(leaf, region)
+        sides = {_side(yes[at], no[at], share, least) for at, share in samples(leaf, rows, weight)}
         low, median, high = central(reading.value[rows], weight) or (None, None, None)
         verdicts.append(
             Verdict(
@@ -175,9 +185,9 @@ def judge(reading: Reading, threshold: float, leaf: LeafView) -> tuple[Verdict, 
     return tuple(verdicts)
 
 
-def _side(yes: Mask, no: Mask, weight: Array) -> Side:
+def _side(yes: Mask, no: Mask, weight: Array, least: float) -> Side:
     above, below = (round(float(weight[group].sum()), DECIMALS) for group in (yes, no))
-    return "yes" if above >= ONE_SIDE else "no" if below >= ONE_SIDE else "undecided"
+    return "yes" if above >= least else "no" if below >= least else "undecided"
 
 
 def spread(formula: str, leaf: LeafView) -> dict[str, tuple[float, float, float] | None]:

@@ -282,3 +282,15 @@ def test_a_side_needs_each_half_of_the_search_to_confirm_it(found, astray, side)
     assert [verdict.side for verdict in trial(halved).verdicts] == [side, "yes"]
     answer = Analyst().propose(Task.first(Kind.PROJECTION, halved), trace=None)
     assert isinstance(answer, NullAnswer) == (side == "undecided")
+
+
+@pytest.mark.parametrize(
+    ("share", "astray", "side"), [(0.2, 8, "no"), (0.19, 8, "undecided"), (0.19, 1, "no")]
+)
+def test_a_sliver_of_a_region_needs_99_percent_on_its_side(share, astray, side):
+    leaf = world(bright(400), bright(3000), size=200).leaf
+    leaf.points.loc[leaf.rows["R1"][:astray], "m_dm"] = 3000.0
+    part = replace(leaf, leaf=leaf.leaf.model_copy(update={"regions": {"R1": share, "R2": 1.0}}))
+    assert trial(part).verdicts[0].side == side
+    answer = Analyst().propose(Task.first(Kind.PROJECTION, part), trace=None)
+    assert isinstance(answer, NullAnswer) == (side == "undecided")
