@@ -7,7 +7,6 @@ It takes the folders of `discover` too.
 """
 
 from collections.abc import Iterator
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -92,15 +91,16 @@ def main(runs: list[Path]) -> None:
     agree = len({frozenset(podium(report.tree.ranking["nominal"])) for report in reports}) == 1
     print(f"The most valuable experiments are {'the same' if agree else 'not the same'}.")
     analyses = [Analysis.finished_in(folder) for folder in folders]
-    trials = permutations(range(len(runs)), 2)
-    tried = [one for a, b in trials for one in retried(reports[a], reports[b], analyses[b])]
-    shares, joined = np.reshape(tried, (-1, 2)).T
-    print(
-        f"Of {len(shares):,} verdicts tried on another run, {(shares >= ONE_SIDE).sum():,} "
-        f"hold, and {(shares < NEARLY).sum()} have under {NEARLY:.0%} of the region on their side "
-        f"(least: {shares.min(initial=1):.0%}). In {joined[shares < NEARLY].sum():.0f} of those, "
-        f"and {joined.sum():.0f} of all, the other run had joined the region with a second one."
-    )
+    for run, report in zip(runs, reports, strict=True):
+        others = (pair for pair in zip(reports, analyses, strict=True) if pair[0] is not report)
+        tried = [one for other in others for one in retried(report, *other)]
+        shares, joined = np.reshape(tried, (-1, 2)).T
+        print(
+            f"{run}: of {len(shares):,} verdicts tried on another run, "
+            f"{(shares >= ONE_SIDE).sum():,} hold, and {(shares < NEARLY).sum()} have under "
+            f"{NEARLY:.0%} of the region on their side. In {joined[shares < NEARLY].sum():.0f} of "
+            "those the other run had joined the region with a second one."
+        )
 
 
 if __name__ == "__main__":

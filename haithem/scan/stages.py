@@ -28,9 +28,7 @@ WIDEST_WALK = 4  # in games side by side
 
 LEAST_LAPS = 4
 LEAST_PROBES = 1250  # for each parameter, before a search may end early
-SETTLED = (
-    0.02  # a lap that adds under this share of cells, or of nearness to the first, is the last
-)
+SETTLED = 0.02  # the last lap changes the cells and the least shortfall by under this share
 OUT_OF_REACH = 1.0  # a least shortfall, about two decades, that ends a stalled search at once
 
 
