@@ -12,10 +12,13 @@ MEASURES = {
     "sigma_si_p": (SIGMA_SI_FLOOR, 14, SIGNAL_STEP),
     "sigmav": (SIGMAV_FLOOR, 12, SIGNAL_STEP),
 }
-ROOT_TRIES = 6
+# These settings are the best of those that llam_tuning.py tries.
+MAE_STEP, MAE_RATE = 0.1, 0.02
+LIVE_POINTS, TEMPERATURE, NETWORKS = 50, 0.02, 1
+ROOT_TRIES, ROOT_HOPE = 6, 1.0
 
 
-def cma_mae(game: Game, rng: np.random.Generator, step: float = 0.1, rate: float = 0.02) -> None:
+def cma_mae(game: Game, rng: np.random.Generator) -> None:
     """CMA-MAE (arXiv:2205.10752) on the cells of the score, from the best of a uniform turn."""
     from ribs.archives import GridArchive
     from ribs.emitters import EvolutionStrategyEmitter
@@ -28,7 +31,7 @@ def cma_mae(game: Game, rng: np.random.Generator, step: float = 0.1, rate: float
         solution_dim=len(box),
         dims=[round(span / cell) for _, span, cell in MEASURES.values()],
         ranges=[(0, span) for _, span, _ in MEASURES.values()],
-        learning_rate=rate,
+        learning_rate=MAE_RATE,
         threshold_min=-50.0,
         seed=int(rng.integers(2**32)),
     )
@@ -36,7 +39,7 @@ def cma_mae(game: Game, rng: np.random.Generator, step: float = 0.1, rate: float
         EvolutionStrategyEmitter(
             archive,
             x0=start,
-            sigma0=step,
+            sigma0=MAE_STEP,
             ranker="imp",
             selection_rule="mu",
             restart_rule="basic",
@@ -53,24 +56,24 @@ def cma_mae(game: Game, rng: np.random.Generator, step: float = 0.1, rate: float
         scheduler.tell(-np.minimum(shortfall, 49), np.column_stack(measures).clip(0, 20))
 
 
-def nautilus(game: Game, rng: np.random.Generator, live: int = 50) -> None:
-    """Importance nested sampling (arXiv:2306.16923) of exp(−shortfall/0.02)."""
+def nautilus(game: Game, rng: np.random.Generator) -> None:
+    """Importance nested sampling (arXiv:2306.16923) of exp(−shortfall/temperature)."""
     from nautilus import Sampler
 
     box = game.board.box
     dimensions = max(len(box), 2)  # the least that it accepts
 
     def log_likelihood(unit: np.ndarray) -> np.ndarray:
-        return -game.probe(box.from_unit(unit[:, : len(box)])).shortfall / 0.02
+        return -game.probe(box.from_unit(unit[:, : len(box)])).shortfall / TEMPERATURE
 
     while True:
         sampler = Sampler(
             lambda unit: unit,
             log_likelihood,
             n_dim=dimensions,
-            n_live=live + dimensions,
+            n_live=LIVE_POINTS + dimensions,
             n_batch=game.rules.width,
-            n_networks=1,
+            n_networks=NETWORKS,
             vectorized=True,
             pass_dict=False,
             seed=int(rng.integers(2**32)),
@@ -78,11 +81,11 @@ def nautilus(game: Game, rng: np.random.Generator, live: int = 50) -> None:
         sampler.run(n_eff=np.inf)
 
 
-def sobol_roots(game: Game, rng: np.random.Generator, hope: float = 1.0) -> None:
+def sobol_roots(game: Game, rng: np.random.Generator) -> None:
     """Sobol points, each carried to the relic band by secant steps in one coupling.
 
-    A point whose other cuts fall short by more than `hope` is dropped. Couplings that have moved Ω
-    are chosen more often; without any, a mass is solved for.
+    A point whose other cuts fall short by more than `ROOT_HOPE` is dropped. Couplings that have
+    moved Ω are chosen more often; without any, a mass is solved for.
     """
     box, width = game.board.box, game.rules.width
     is_mass = np.array([p.role == "mass" for p in game.board.lagrangian.parameters])
@@ -102,7 +105,7 @@ def sobol_roots(game: Game, rng: np.random.Generator, hope: float = 1.0) -> None
         last_x, last_y = unit[rows, knob], y
         trial = last_x + 0.1 * rng.choice([-1, 1], width)
         aim = np.where(tries == 0, trial, np.clip(root, x - 0.3, x + 0.3)).clip(0, 1)
-        going = (np.abs(y) > 1) & (probes.shortfall_off_band < hope) & (tries < ROOT_TRIES)
+        going = (np.abs(y) > 1) & (probes.shortfall_off_band < ROOT_HOPE) & (tries < ROOT_TRIES)
         going &= (np.abs(aim - last_x) > 0) & ((tries == 0) | (np.abs(root - 0.5) < 3))
         unit[rows, knob] = aim
         unit[~going] = sequence.random(width)[~going]

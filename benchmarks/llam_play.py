@@ -28,8 +28,9 @@ from threadpoolctl import threadpool_limits
 
 from haithem.experiments.settings import ExperimentSettings
 from haithem.llam.held_out import held_out, validation
+from haithem.llam.manner import Manner
 from haithem.llam.network import Network, read_weights
-from haithem.llam.player import Manner, play_with
+from haithem.llam.player import play_with
 from haithem.llam.strategy import SHIPPED
 from haithem.pipeline.strategies import STRATEGIES
 from haithem.scan.board import Board, lagrangian_board
@@ -44,6 +45,8 @@ SCORED_TURNS = (5, 10, 25, 50)
 OUTSIDE = {"cma_mae": cma_mae, "nautilus": nautilus, "sobol_roots": sobol_roots}
 ABLATIONS = {
     "llam": {},
+    "no_forecast": {"foresees": False},
+    "no_tempering": {"tempers": False},
     "no_team": {"in_team": False},
     "no_history": {"sees_history": False, "adapts": False},
     "no_history_tokens": {"sees_history": False},

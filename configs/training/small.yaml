@@ -7,5 +7,5 @@ games:
   multiplets: [1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 7, 8, 10]
   turns: [4, 4, 5, 5, 6, 10]
   width: 64
-pretraining: {rounds: 14, steps: 260, batch: 48, learning_rate: 1.0e-3, memory: 10}
-ppo: {rounds: 4, steps: 80, batch: 48, learning_rate: 1.0e-4}
+pretraining: {rounds: 14, steps: 260, batch: 48, learning_rate: 1.0e-3, memory: 10, bfloat16: true}
+ppo: {rounds: 4, steps: 80, batch: 48, learning_rate: 1.0e-4, bfloat16: true}

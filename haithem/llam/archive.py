@@ -28,7 +28,12 @@ from haithem.scan.regions import MASS_GAP
 _MECHANISMS = ("resonance:h", "resonance", "forbidden", "secluded", "semi", "conversion", "co-")
 OUTCOME = len(KNOWN_CUTS) + len(_MECHANISMS) + 14
 STANDING = 16
-OFF_BAND = 0  # the place in an outcome of the flag that the relic band was missed
+# Places in an outcome: see `read_turn`.
+OFF_BAND, ALLOWED, SHORTFALL, SHORTFALL_OFF_BAND = 0, 4, 5, 6
+SIGNALS, MECHANISM = slice(9, 11), slice(14, 14 + len(_MECHANISMS))
+MARGINS = slice(-len(KNOWN_CUTS), None)
+SIGNAL_SPANS = 4, 3  # the dex of sigma_si_p and sigmav that are 1 there
+AT_LIMIT = -1.23  # what a margin of 0 is there; the widest is then 0
 PARENT_LOGIT, FOLLOW_LOGIT = 0, 1  # the places in a standing of the rules that learning corrects
 
 NICHE_BONUS = 0.3  # a new cell is worth 1, and this much more in a new niche
@@ -52,6 +57,7 @@ class Known:
     outcome: Array
     miss: Array  # log10 of Ω over the middle of the band; NaN if there is none
     bins: Keys  # (n, 4): mechanism, mass, sigma_si_p and sigmav
+    within: Array  # (n, 3): its place inside the last three, from 0 to 1
     testable: NDArray[np.bool_]  # allowed, and some projection would see it at 3σ
     children: Array
     tries: Indices  # secant steps since the last ordinary one
@@ -97,10 +103,10 @@ def read_turn(game: Game, space: Space, projections: Sequence[Experiment]) -> Kn
             np.log1p(probes.shortfall),
             np.log1p(5 * probes.shortfall_off_band) / 2,
             unit[:, 0],
-            ((logs - (2.5, -47, -27)) / (1.5, 4, 3)).clip(-3, 3),
+            ((logs - (2.5, -47, -27)) / (1.5, *SIGNAL_SPANS)).clip(-3, 3),
             within - 0.5,
             mechanisms[codes],
-            np.arcsinh(np.nan_to_num(margins, nan=-1).clip(-10, 2) / 0.1) / 3 - 1.23,
+            np.arcsinh(np.nan_to_num(margins, nan=-1).clip(-10, 2) / 0.1) / 3 + AT_LIMIT,
         ]
     )
     testable = np.zeros(count, dtype=bool)
@@ -116,6 +122,7 @@ def read_turn(game: Game, space: Space, projections: Sequence[Experiment]) -> Kn
         outcome=outcome,
         miss=miss,
         bins=np.column_stack([label_keys(table["mechanism"]), bins.astype(np.int64)]),
+        within=within,
         testable=testable,
         children=np.zeros(count),
         tries=np.zeros(count, dtype=np.intp),
@@ -134,6 +141,11 @@ class Archive:
     @property
     def elites(self) -> Known:
         return self._elites[0]
+
+    @property
+    def cells(self) -> Keys:
+        """Those that hold an allowed point."""
+        return joint_keys(*self.elites.bins[self.elites.probes.allowed].T)
 
     def add(self, latest: Known) -> Array:
         """Keep the probes that improve on their cells, and return the reward of each."""
@@ -183,14 +195,14 @@ class Archive:
     def _for_new_cells(self, latest: Known) -> Array:
         """Probes that open the same cell, niche or region in one turn share its reward."""
         old, new, places = self.elites.probes, latest.probes, place_keys(latest.probes)
-        cells, taken = joint_keys(*latest.bins.T), joint_keys(*self.elites.bins[old.allowed].T)
+        cells = joint_keys(*latest.bins.T)
 
         def shared(keys: Keys, opens: NDArray[np.bool_]) -> Array:
             opens = opens & new.allowed
             return opens / np.maximum(_counts(keys[:, None], keys[opens, None]), 1)
 
         return (
-            shared(cells, ~np.isin(cells, taken))
+            shared(cells, ~np.isin(cells, self.cells))
             + NICHE_BONUS * shared(new.niche, ~np.isin(new.niche, old.niche[old.allowed]))
             + REGION_BONUS * shared(places, self.in_no_region(new))
             + TESTABLE_BONUS * shared(places, latest.testable & _far_from(new, self._tested))

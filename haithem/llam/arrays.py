@@ -27,6 +27,11 @@ def floats(x: Tensor) -> Tensor:
     return x.astype(np.float32, copy=False) if isinstance(x, np.ndarray) else x.float()
 
 
+def batch_of_one(array: np.ndarray) -> np.ndarray:
+    """The input of one board, as the network takes it."""
+    return (floats(array) if array.dtype == float else array)[None]
+
+
 def places(count: int, like: Tensor) -> Tensor:
     """0, 1, … count − 1, on the device of `like`."""
     return library(like).arange(count, device=like.device)

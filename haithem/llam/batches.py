@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from haithem.llam.games import Record
-from haithem.llam.player import without_lagrangian
+from haithem.llam.tokens import without_lagrangian
 from haithem.scan.box import reflect
 
 Batch = dict[str, Tensor]
@@ -65,6 +65,7 @@ class Replay:
         example["seen"] = np.ones(seen, dtype=bool)
         example |= {name: column[record["parent"][turn]] for name, column in flat.items()}
         example["change"] = record["miss"][turn] - example.pop("miss")
+        example["reached"] = record["outcome"][turn]
         example["pool_outcome"] = flat["outcome"][record["pool"][turn]]
 
         # The points to imitate are those that the game had yet to find.

@@ -58,9 +58,10 @@ class Experience:
             slopes=judged.slopes + slopes, move_logits=judged.move_logits + liking
         )
 
-    def note(self, move: Indices, length: Array, knob: Indices, correction: Array) -> None:
-        """Keep the steps that were taken from those parents, with their lengths in strides."""
-        rows = np.arange(len(move))
+    def note(
+        self, rows: Indices, move: Indices, length: Array, knob: Indices, correction: Array
+    ) -> None:
+        """Keep the steps that were taken from some of those parents, with lengths in strides."""
         self._moves, knobs = (
             np.hstack([self._views[rows, taken], self._identity[taken]]) for taken in (move, knob)
         )

@@ -10,10 +10,12 @@ from threadpoolctl import threadpool_limits
 
 from haithem.experiments.library import load_projections
 from haithem.experiments.settings import ExperimentSettings
+from haithem.llam.manner import Manner
 from haithem.llam.network import from_bytes
 from haithem.llam.perturb import Teacher, other_cuts, reparametrised
-from haithem.llam.player import POOL, UNCHOSEN, Manner, Player, Steps, Turn
+from haithem.llam.player import POOL, UNCHOSEN, Player, Turn
 from haithem.llam.settings import GameSettings
+from haithem.llam.steps import Steps
 from haithem.ppo import advantages
 from haithem.scan.board import lagrangian_board
 from haithem.scan.box import Array
@@ -25,7 +27,7 @@ from haithem.theory.sampler import sample_lagrangians
 MOST_PARAMETERS = 220
 DISCOUNT = 0.75  # for each secant step, which takes the place of another probe
 SMOOTHING = 0.8
-HOPELESS = {1: 2.1, 2: 1.8, 3: 1.0}  # a game ends after these turns if none falls short by less
+HOPELESS = {1: 1.7, 2: 1.3, 3: 0.9}  # a game ends after these turns if none falls short by less
 _MERIT_TEMPERATURE = 0.12
 _LEAST_SCALE = 0.03  # of a game's returns, so that a barren game is not magnified without bound
 
@@ -42,6 +44,7 @@ class Job(NamedTuple):
     multiplets: int
     settings: GameSettings
     teacher_share: float
+    on_policy: bool  # for PPO: moves are drawn from the network alone, and none is passed over
 
 
 def play_job(job: Job, weights: bytes, held_out: frozenset[str]) -> Record | None:
@@ -57,11 +60,12 @@ def play_job(job: Job, weights: bytes, held_out: frozenset[str]) -> Record | Non
     board = lagrangian_board(lagrangian, cuts, threads=1)
     game = Game(board, Rules(int(rng.choice(settings.turns)), settings.width), board.answer)
     manner = Manner(
-        Teacher(lagrangian),
+        Teacher(board),
         job.teacher_share,
         load_projections(cuts.halo),
         follow_noise=1.0,
-        adapts_moves=False,
+        adapts_moves=not job.on_policy,
+        foresees=not job.on_policy,
     )
     with threadpool_limits(1):
         return play_and_record(Player(_network(weights), game, rng, manner)) | {"theory": key}

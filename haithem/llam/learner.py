@@ -17,7 +17,7 @@ from haithem.llam.network import Network, to_bytes
 from haithem.llam.settings import Stage
 
 WARM_UP = 100  # steps
-LAST_RATE = 0.2  # of the first
+LAST_RATE = 0.1  # of the first
 MOST_GRADIENT = 3.0
 
 
@@ -87,7 +87,7 @@ class Learner:
             rate = min((step + 1) / min(WARM_UP, total / 10), 1 - (1 - LAST_RATE) * step / total)
             self.optimiser.param_groups[0]["lr"] = stage.learning_rate * rate
             batch = replay.batch(stage.batch, (*seed, step), slice(rank, None, count), device)
-            with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda"):
+            with torch.autocast(device.type, torch.bfloat16, enabled=stage.bfloat16):
                 figures = loss(self.network, batch)
             self.optimiser.zero_grad()
             figures["loss"].backward()

@@ -8,16 +8,26 @@ from torch.nn import functional
 
 from haithem import ppo
 from haithem.llam import betas
-from haithem.llam.archive import MOST_REWARD
+from haithem.llam.archive import (
+    ALLOWED,
+    MECHANISM,
+    MOST_REWARD,
+    SHORTFALL,
+    SHORTFALL_OFF_BAND,
+    SIGNAL_SPANS,
+    SIGNALS,
+)
 from haithem.llam.batches import Batch
 from haithem.llam.experience import usual_error
 from haithem.llam.network import BoardTensors, Network, Parents
-from haithem.llam.player import UNCHOSEN, stride_count
+from haithem.llam.player import UNCHOSEN
 from haithem.llam.settings import Ppo
 from haithem.llam.space import Group
+from haithem.llam.steps import stride_count
 
 Figures = dict[str, Tensor]
 
+_PREDICTIONS = "slopes", "worth", "forecast"
 _COORDINATES = 8  # a start's log density counts as so many decisions; so do its free parameters
 
 
@@ -80,7 +90,24 @@ class _Reading:
             "slopes": 3 * ((error**2 + 1).sqrt().log() * measured).mean(),
             "worth": 4 * (surprise * batch["followed"]).mean(),
             "explained_variance": explained.clamp(min=-1),  # a barren batch has no variance
+            "forecast": self._forecast_error(length),
         }
+
+    def _forecast_error(self, length: Tensor) -> Tensor:
+        """Signals and mechanism count only as far as a step came near to being allowed."""
+        batch, surprise = self.batch, functional.binary_cross_entropy_with_logits
+        parent, reached = batch["outcome"], batch["reached"]
+        steps = batch["move"], length, batch["knob"], batch["correction"]
+        forecast = self.network.forecast(self.directions.hidden, *steps)
+        nearness = (-3 * reached[..., SHORTFALL] - 5 * reached[..., SHORTFALL_OFF_BAND]).exp()
+        worth = torch.maximum(reached[..., ALLOWED], nearness / 2)
+        switched = (reached != parent)[..., MECHANISM].any(-1).float()
+        change = (reached - parent)[..., SIGNALS] * parent.new_tensor(SIGNAL_SPANS)
+        error = (change - forecast.change).abs() / forecast.spread
+        landing = (error + 2 * functional.softplus(-error) + forecast.spread.log()).sum(-1) / 2
+        landing += surprise(forecast.other_mechanism, switched, reduction="none")
+        total = 3 * surprise(forecast.worth, worth, reduction="none") + nearness * landing
+        return (total * batch["stepped"]).mean()
 
 
 class _Decisions(NamedTuple):
@@ -93,7 +120,7 @@ def pretraining_loss(network: Network, batch: Batch) -> Figures:
     reading = _Reading(network, batch)
     figures = reading.imitation() | reading.predictions()
     figures["steps"] = -(reading.step_log_probs().log_probs.sum(-1) * batch["share"]).mean() / 2
-    return figures | {"loss": _total(figures, "starts", "steps", "slopes", "worth")}
+    return figures | {"loss": _total(figures, "starts", "steps", *_PREDICTIONS)}
 
 
 def ppo_loss(network: Network, batch: Batch, actor: Network, settings: Ppo) -> Figures:
@@ -113,7 +140,7 @@ def ppo_loss(network: Network, batch: Batch, actor: Network, settings: Ppo) -> F
     )
     figures = reading.imitation() | reading.predictions() | health._asdict()
     figures["policy"] = loss.sum(-1).mean()
-    total = _total(figures, "policy", "slopes", "worth") + settings.imitation * figures["starts"]
+    total = _total(figures, "policy", *_PREDICTIONS) + settings.imitation * figures["starts"]
     return figures | {"loss": total}
 
 

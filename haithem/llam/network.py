@@ -1,7 +1,7 @@
 """The network. B counts boards, T tokens, and S or M the points on each board.
 
-A large encoder reads the board once a game, 64 learned tokens read the probes once a turn, and a
-light decoder runs for each coordinate of each point.
+A large encoder reads the board once a game, 64 learned tokens read the probes and the cuts once a
+turn, and a light decoder runs for each coordinate of each point.
 """
 
 from collections.abc import Mapping
@@ -15,7 +15,16 @@ from safetensors.numpy import load, save
 
 from haithem.files.errors import InputError
 from haithem.llam import betas
-from haithem.llam.archive import FOLLOW_LOGIT, OFF_BAND, OUTCOME, PARENT_LOGIT, STANDING
+from haithem.llam.archive import (
+    AT_LIMIT,
+    FOLLOW_LOGIT,
+    MARGINS,
+    OFF_BAND,
+    OUTCOME,
+    PARENT_LOGIT,
+    SHORTFALL,
+    STANDING,
+)
 from haithem.llam.arrays import (
     Tensor,
     floats,
@@ -31,7 +40,7 @@ from haithem.llam.arrays import (
 from haithem.llam.layers import HEADS, Layers, Weights, scores
 from haithem.llam.settings import Size
 from haithem.llam.space import Group
-from haithem.llam.tokens import FEATURES, Type
+from haithem.llam.tokens import CUTS_OFF, FEATURES, KNOWN_CUTS, Type
 
 LATENTS = 64
 ONE_BY_ONE = 24  # coordinates; later ones are drawn in blocks, each given all earlier blocks
@@ -68,6 +77,7 @@ class Encoded(NamedTuple):
     coordinate: Tensor
     free: Tensor
     candidate: Tensor  # may be the lead
+    active: Tensor  # (B, cuts)
 
 
 class Parents(NamedTuple):
@@ -87,6 +97,15 @@ class Directions(NamedTuple):
     move_logits: Tensor
     knob_logits: Tensor
     slopes: Tensor  # dex of Ω per stride
+
+
+class Forecast(NamedTuple):
+    """What is expected of each step: (B, M, ...) each."""
+
+    worth: Tensor  # a logit: 1 stands for an allowed point, and less for one that is nearly so
+    other_mechanism: Tensor  # a logit
+    change: Tensor  # dex of sigma_si_p and sigmav
+    spread: Tensor  # the scale of a logistic distribution around that
 
 
 class Network:
@@ -110,6 +129,9 @@ class Network:
         self.probe = make.mlp("probe", OUTCOME, light, light)
         self.clock = make.mlp("clock", 4, light, light)
         self.read_probes = make.attention("read_probes", width, light)
+        self.cuts = make.table("cuts", len(KNOWN_CUTS), light)
+        self.cut_margins = make.linear("cut_margins", 4, light)
+        self.read_cuts = make.attention("read_cuts", width, light)
         self.read_board = make.block("read_board", width)
         self.summary_norm = make.norm("summary.0", width)
         self.summary = make.linear("summary.1", width, light)
@@ -129,6 +151,8 @@ class Network:
         self.groups = make.table("groups", len(Group), light)
         self.direction = make.head("direction", light, 3)
         self.move = make.head("move", light, betas.OUTPUTS + light)
+        self.taken = make.mlp("taken", 2 * light + 4 * _WAVES + 2, 2 * light, light)
+        self.ahead = make.head("ahead", light, 8)
         self.weights = make.weights
 
     def encode(self, board: BoardTensors) -> Encoded:
@@ -151,7 +175,8 @@ class Network:
         before = rank < rank[:, None]
         earlier = softmax(logits + only(before)) * before
         flags = real, coordinate, features[..., Type.FREE] > 0, features[..., len(Type)] > 0
-        return Encoded(tokens, own, pairs, earlier, softmax(logits), *flags)
+        active = features[:, 0, CUTS_OFF] == 0
+        return Encoded(tokens, own, pairs, earlier, softmax(logits), *flags, active)
 
     def state(
         self, board: Encoded, outcomes: Tensor, leads: Tensor, seen: Tensor, turns_left: Tensor
@@ -164,6 +189,8 @@ class Network:
         probes = join([clock, self.probe(outcomes) + pick(board.own, leads) / 2], 1)
         shown = only(join([left > 0, seen]))[:, None, None]
         latents = self.read_probes(self.latents[None], probes, shown)
+        cuts = silu(self.cuts + self.cut_margins(_cut_margins(outcomes, seen)))
+        latents = self.read_cuts(latents, cuts, only(board.active)[:, None, None])
         latents = self.read_board(latents, board.tokens, only(board.real)[:, None, None])
         return self.summary(self.summary_norm(latents.mean(1)))[:, None] + clock
 
@@ -259,10 +286,22 @@ class Network:
         """The mixture for a move's size, and the logits of the knob that then corrects Ω."""
         hidden = directions.hidden
         chosen = move[..., None] == places(hidden.shape[2], move)
-        outputs = self.move((floats(chosen)[..., None, :] @ hidden)[..., 0, :])
+        outputs = self.move(_along(hidden, move))
         size, taste = outputs[..., : betas.OUTPUTS], outputs[..., betas.OUTPUTS :]
         liking = (hidden @ taste[..., None])[..., 0] / 4
         return size, directions.knob_logits + liking + only(~chosen)
+
+    def forecast(
+        self, hidden: Tensor, move: Tensor, length: Tensor, knob: Tensor, correction: Tensor
+    ) -> Forecast:
+        """Foresee steps of these lengths, in strides, along a move and then a knob."""
+        xp, amounts = library(hidden), (length, correction)
+        sizes = (_waves(0.5 + xp.arcsinh(10 * amount) / 8) for amount in amounts)
+        views = (_along(hidden, direction) for direction in (move, knob))
+        outputs = floats(self.ahead(self.taken(join([*map(floats, views), *sizes]))))
+        change = length[..., None] * outputs[..., 2:4] + correction[..., None] * outputs[..., 4:6]
+        spread = 0.02 + xp.exp(2 * outputs[..., 6:].clip(max=2) - 1.5)
+        return Forecast(3 * outputs[..., 0], 3 * outputs[..., 1] - 2, 2 * change, spread)
 
     def _message(self, rows: Tensor) -> Tensor:
         return silu(self.message(silu(rows)))
@@ -274,6 +313,21 @@ class Network:
         """What the decoder knows of each coordinate before any is drawn: (B, S, T, width)."""
         whole = state + self.focus(pick(board.own, lead))
         return board.own[:, None] + whole[:, :, None] + self.relation(pick(board.pairs, lead))
+
+
+def _along(hidden: Tensor, direction: Tensor) -> Tensor:
+    """Each parent's view of one direction: (B, M, width)."""
+    boards, parents = (places(count, hidden) for count in direction.shape)
+    return hidden[boards[:, None], parents, direction]
+
+
+def _cut_margins(outcomes: Tensor, seen: Tensor) -> Tensor:
+    """Each cut's mean margin and the share that it stops, of all probes and of the nearest."""
+    margins, every = outcomes[..., MARGINS], floats(seen)[:, None]
+    nearest = every * library(every).exp(-5 * outcomes[:, None, :, SHORTFALL])
+    weights = join([every, nearest], 1)
+    weights = weights / weights.sum(-1)[..., None].clip(min=1e-30)
+    return 2 * join([weights @ margins, weights @ floats(margins < AT_LIMIT)], 1).mT
 
 
 def _pairs(board: BoardTensors) -> Tensor:

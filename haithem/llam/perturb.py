@@ -8,14 +8,16 @@ import numpy as np
 from haithem.experiments.cuts import CUTS, THEORY_CUTS
 from haithem.experiments.settings import ExperimentSettings
 from haithem.files.errors import InputError
+from haithem.llam.tempering import Tempering
 from haithem.potential.checks import Potential
+from haithem.scan.board import Board
 from haithem.scan.box import Array
 from haithem.scan.chart import Chart
 from haithem.scan.prior import draw_prior
 from haithem.scan.probes import shortfalls
 from haithem.theory.lagrangian import Lagrangian, parse_lagrangian
 
-_CANDIDATES = 3  # the teacher draws this many points for each that it keeps
+_CANDIDATES = 2  # the teacher draws this many points for each that it keeps
 _MASS_POWER = {"coupling": 0, "portal": 0, "trilinear": 1, "mass_mixing": 1, "mass_squared": 2}
 
 
@@ -61,7 +63,9 @@ class Teacher:
     would have nothing to imitate.
     """
 
-    def __init__(self, lagrangian: Lagrangian) -> None:
+    def __init__(self, board: Board) -> None:
+        assert board.lagrangian
+        lagrangian, self._tempering = board.lagrangian, Tempering(board)
         self._lagrangian, self._potential = lagrangian, Potential(lagrangian)
         parameters = lagrangian.parameters
         self._power = np.array([_MASS_POWER.get(p.role, np.nan) for p in parameters])
@@ -82,9 +86,7 @@ class Teacher:
         size = np.minimum(np.abs(start), most * 10 ** -rng.uniform(0, 1.5, start.shape))
         size = np.where(self._is_own_quartic, 10 ** rng.uniform(-1, 0.3, start.shape), size)
         start = box.clip(np.where(np.isnan(self._power), start, np.copysign(size, start)))
-        position[:, chart.free] = chart.locate(start)[:, chart.free]
-
-        values = chart.reach(position, start)
+        values = chart.reach(*self._tempering(position, start))
         checks = self._potential.check(self._lagrangian.coefficients(values))
         kept = np.argsort(shortfalls(np.array(checks)).sum(axis=0), kind="stable")[:count]
         return chart.locate(values[kept]), values[kept]

@@ -32,7 +32,8 @@ class Stage(Entry):
     rounds: NonNegativeInt = 20
     steps: PositiveInt = 250  # of the optimiser, in a round
     batch: PositiveInt = 64  # turns of games in a step, among all processes
-    learning_rate: PositiveFloat = 1e-3  # at the start; it falls to a fifth
+    learning_rate: PositiveFloat = 1e-3  # at the start; it falls to a tenth
+    bfloat16: bool = False  # for the matrix products: faster on a GPU, and on a CPU that has it
 
 
 class Pretraining(Stage):

@@ -112,6 +112,10 @@ class Space:
         masses = np.log10(position[:, : self.chart.multiplets])
         return self._token[np.abs(masses - np.nan_to_num(log_mass)[:, None]).argmin(axis=1)]
 
+    def multiplet_of(self, tokens: Indices) -> Indices:
+        """The place on the chart of the mass that each token stands for."""
+        return self._order[tokens] - 1
+
     def directions(self, position: Array, chosen: Indices) -> tuple[Array, Array]:
         """The dex that each point's coordinates move per dex of its direction, and its stride."""
         chart, rows = self.chart, np.arange(len(position))

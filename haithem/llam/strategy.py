@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from haithem.llam.manner import Manner
 from haithem.llam.network import Network, read_weights
-from haithem.llam.player import Manner, play_with
+from haithem.llam.player import play_with
 from haithem.scan.game import Game
 from haithem.scan.guided import guided
 

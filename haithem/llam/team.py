@@ -21,11 +21,11 @@ NETWORK, GUIDED, DESCENTS = range(3)
 
 MEMORY = 0.7  # the weight of a turn's yield, one turn later
 TRUST = 64  # what is expected of a search counts as this many of its probes
-GUIDED_HOPE = 0.6  # its expected yield, over that of the network and `guided` together
+GUIDED_HOPE = 0.25  # its expected yield, over that of the network and `guided` together
 DESCENT_HOPE = 0.04  # their expected reward per probe
 SHARPNESS = 2  # shares go as this power of the yields
 LEAST_NETWORK = 0.25  # of what the descents leave
-LEAST_GUIDED = (8, 16), (0.12, 0.6)  # likewise, up to the first of these turns and from the second
+LEAST_GUIDED = (8, 16), (0.05, 0.6)  # likewise, up to the first of these turns and from the second
 FRESH_SHARE = 0.25  # of `guided`'s part is drawn from its prior
 MOST_DESCENTS = 0.4  # of a turn
 FIRST_DESCENT = 3  # turns are played before any

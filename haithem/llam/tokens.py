@@ -44,6 +44,7 @@ class Type(IntEnum):
 _TERM_FEATURES = len(ROLES) + 6
 _FIELD_FEATURES = len(Kind) + 7
 FEATURES = len(Type) + _TERM_FEATURES + 2 * _FIELD_FEATURES + len(KNOWN_CUTS) + 7
+CUTS_OFF = slice(FEATURES - 6 - len(KNOWN_CUTS), FEATURES - 6)  # flags of cuts that do not apply
 
 
 class Tokens(NamedTuple):
@@ -98,6 +99,13 @@ def tokenise(board: Board) -> Tokens:
         order[1 : 1 + len(chart)] - 1,
         [list(ROLES)[role] for role in about[1 + chart.free, : len(ROLES)].argmax(axis=1)],
     )
+
+
+def without_lagrangian(features: Array) -> Array:
+    """Tokens that tell only a coordinate's type and bounds."""
+    blank = features.copy()
+    blank[..., len(Type) + 1 : FEATURES] = 0
+    return blank
 
 
 def _terms(lagrangian: Lagrangian) -> tuple[Array, Array]:

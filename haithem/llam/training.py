@@ -29,7 +29,7 @@ from haithem.llam.losses import ppo_loss, pretraining_loss
 from haithem.llam.network import Network, read_weights
 from haithem.llam.settings import StageName, TrainingSettings
 
-WEIGHTS = "weights.safetensors"
+WEIGHTS, PRETRAINED = "weights.safetensors", "pretrained.safetensors"
 _INPUTS, _LOG, _LOCK = "training.json", "log.jsonl", ".lock"
 
 Playing = Callable[[list[Job], bytes], Callable[[], list[Record]]]
@@ -60,6 +60,11 @@ def playing_on(cluster: Cluster, games: int) -> Iterator[Playing]:
 
 def _records(jobs: list[Job], futures: list[Future]) -> list[Record]:
     """One Lagrangian among thousands on which a game fails does not end the run."""
+    if all(future.exception() for future in futures):
+        raise InputError(
+            f"Every game failed, the first with {futures[0].exception()!r}. Check that the "
+            "scheduler and the workers have this version of hAIthem."
+        )
     records = []
     for job, future in zip(jobs, futures, strict=True):
         if error := future.exception():
@@ -137,7 +142,7 @@ class Training:
         if finish:
             games = self._games[round_] = finish()
             if not games:
-                raise InputError("No game could be played. Check games.multiplets and the workers.")
+                raise InputError("No game could be played. Check games.multiplets.")
             named = {f"{i}/{k}": v for i, record in enumerate(games) for k, v in record.items()}
             paths = self._path("games", round_), self._path("actor", round_)
             write_together(dict(zip(paths, (save(named), actor), strict=True)))
@@ -172,7 +177,9 @@ class Training:
         untrained = round_ < 2 and not self._inputs["weights"]
         seeds = rng.integers(2**63, size=games.count).tolist()
         share = 1.0 if untrained else games.teacher_share
-        return [Job(seed, int(rng.choice(games.multiplets)), games, share) for seed in seeds]
+        sizes = rng.choice(games.multiplets, games.count).tolist()
+        for_ppo = round_ >= self._settings.pretraining.rounds
+        return [Job(*pair, games, share, for_ppo) for pair in zip(seeds, sizes, strict=True)]
 
     def _recent_games(self, round_: int, memory: int) -> list[Record]:
         rounds = range(max(round_ - memory, 0), round_)
@@ -182,7 +189,8 @@ class Training:
     def _keep(self, round_: int, log: list[str]) -> None:
         """A round counts once its line is in the log."""
         self._learner.save(self._path("checkpoint", round_))
-        write_together({self._folder / WEIGHTS: self._learner.weights()})
+        names = [WEIGHTS] + [PRETRAINED] * (round_ == self._settings.pretraining.rounds)
+        write_together({self._folder / name: self._learner.weights() for name in names})
         write_text(self._folder / _LOG, "\n".join(log) + "\n")
         for kind in ("checkpoint", "actor"):
             self._path(kind, round_ - 1).unlink(missing_ok=True)

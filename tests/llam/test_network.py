@@ -76,7 +76,9 @@ def test_numpy_plays_as_pytorch_learns(playing, network):
         parents = Parents(*for_(one, lead, lead, *inputs))
         judged = one.directions(board, state, parents)
         choice = one.choice_logits(state, parents.outcome, parents.standing, parents.lead > 0)
-        results.append([*judged, *one.after_move(judged, parents.lead), choice])
+        amount = parents.unit[..., 0]
+        forecast = one.forecast(judged.hidden, parents.lead, amount, 2 * parents.lead, -amount)
+        results.append([*judged, *one.after_move(judged, parents.lead), choice, *forecast])
     for played, learnt in zip(*results, strict=True):
         assert played.dtype == np.float32
         barred = played < -1e3
@@ -169,3 +171,17 @@ def test_padding_changes_nothing(network):
         lead = torch.ones(len(names), 1, dtype=torch.long)
         chances.append(network.start_log_probs(board, state, lead, unit)[0, 0, :6].exp())
     torch.testing.assert_close(*chances, rtol=1e-4, atol=0)
+
+
+def test_only_the_cuts_in_force_are_tokens(playing):
+    lagrangian, states = load_lagrangian("real_singlet"), []
+    board = Board(parameter_box(lagrangian), None, lagrangian, cuts=KNOWN_CUTS[:5])
+    features, legs, sectors = (part[None].astype(np.float32) for part in tokenise(board)[:3])
+    shown = BoardTensors(np.pad(features, ((0, 0), (0, 0), (0, 2))), legs, sectors)
+    leads, outcomes = np.ones((1, 5), dtype=np.intp), made_up(1, 5, OUTCOME).numpy()
+    for changed in (slice(0), slice(5, None), slice(4, 5)):
+        other = Network("tiny", {name: one.copy() for name, one in playing.weights.items()})
+        other.cuts[changed] += 1
+        states.append(other.state(other.encode(shown), outcomes, leads, leads > 0, leads[:, 0]))
+    assert np.array_equal(states[0], states[1])
+    assert not np.array_equal(states[0], states[2])

@@ -72,9 +72,7 @@ def test_a_function_of_ones_own_goes_to_guided():
 
 
 def test_a_repeat_earns_nothing_and_twins_share():
-    playing = toy.player(toy.untrained(), 0, turns=6, width=128)
-    known = [playing.play_turn().known for _ in range(6)][-1]
-    twins = known[np.flatnonzero(known.probes.allowed)[[0, 0]]]
+    twins = toy.allowed_probe()[np.zeros(2, dtype=int)]
     twins.testable[:] = True
     archive = Archive()
     first, again = archive.add(twins), archive.add(twins)
@@ -107,7 +105,7 @@ def test_a_game_teaches_the_slopes_and_the_move_that_pays():
     for _ in range(60):
         judged = experience.corrected(blind, moves_too=True)
         move, length = rng.integers(3, size=60), rng.uniform(-1, 1, 60)
-        experience.note(move, length, move, 0 * length)
+        experience.note(rows, move, length, move, 0 * length)
         surprise = length * (true[move] - judged.slopes[0, rows, move])
         experience.learn(surprise, 1.0 * (move == 2), rows[:0])
     assert judged.slopes[0, 0] == pytest.approx(true, rel=0.03, abs=0)

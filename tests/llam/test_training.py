@@ -104,6 +104,6 @@ def test_the_held_out_theories_are_distinct_and_never_played():
     assert min(sizes) <= 3 < 200 <= max(sizes)
 
     single = [theory_key(lagrangian) for lagrangian in all_lagrangians(1)]
-    job = Job(0, 1, GameSettings(turns=(2,), width=8), 0.5)
+    job = Job(0, 1, GameSettings(turns=(2,), width=8), 0.5, False)
     record = play_job(job, to_bytes(toy.untrained()), frozenset(single[1:]))
     assert record["theory"].tobytes().hex() == single[0]

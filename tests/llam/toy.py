@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 import torch
 
+from haithem.llam.archive import read_turn
 from haithem.llam.games import play_and_record
 from haithem.llam.learner import this_process
+from haithem.llam.manner import Manner
 from haithem.llam.network import Network, from_bytes
-from haithem.llam.player import Manner, Player
+from haithem.llam.player import Player
 from haithem.llam.settings import TrainingSettings
+from haithem.llam.space import Space
+from haithem.llam.tokens import tokenise
 from haithem.llam.training import Training
 from haithem.scan.board import Band, Board, parameter_box
 from haithem.scan.game import Game, Rules
@@ -58,10 +62,22 @@ def player(network, seed, turns=4, width=32, **manner):
     return Player(network, game, np.random.default_rng(seed), Manner(**manner))
 
 
+def allowed_probe():
+    game = Game(BOARD, Rules(1), BOARD.answer)
+    game.probe([2000, 0.6, 1])
+    return read_turn(game, Space(BOARD.chart, tokenise(BOARD)), ())
+
+
 def playing(jobs, weights):
     network = from_bytes(weights)
     players = [
-        player(network, job.seed, teacher=draw_prior, teacher_share=job.teacher_share)
+        player(
+            network,
+            job.seed,
+            teacher=draw_prior,
+            teacher_share=job.teacher_share,
+            foresees=not job.on_policy,
+        )
         for job in jobs
     ]
     return lambda: [play_and_record(one) for one in players]
