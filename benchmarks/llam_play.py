@@ -31,7 +31,7 @@ from haithem.llam.held_out import held_out, validation
 from haithem.llam.manner import Manner
 from haithem.llam.network import Network, read_weights
 from haithem.llam.player import play_with
-from haithem.llam.strategy import SHIPPED
+from haithem.llam.weights import SHIPPED
 from haithem.pipeline.strategies import STRATEGIES
 from haithem.scan.board import Board, lagrangian_board
 from haithem.scan.cells import cells

@@ -18,10 +18,13 @@ from haithem.scan.scores import relative_score
 TURNS = (5, 10, 25, 50)
 SCORES = ("coverage", "regions", "allowed")
 BASELINES = ("guided", "mls", "de", "cmaes", "cma_mae", "nautilus", "sobol_roots", "random")
-ABLATIONS = ("no_ppo", "no_history", "no_history_tokens", "no_lagrangian", "no_team", "untrained")
+ABLATIONS = (
+    *("untrained", "no_ppo", "no_history", "no_history_tokens", "no_lagrangian"),
+    *("no_forecast", "no_tempering", "no_team"),
+)
 DIMENSIONS = {"1 to 10": (1, 10), "11 to 30": (11, 30), "over 30": (31, 1000)}
 IMPORTS = {
-    "llam": "import haithem.llam.strategy; haithem.llam.strategy._shipped()",
+    "llam": "import haithem.llam.strategy as s; s.read_weights(s.weights_file())",
     "mls": "import sklearn.neural_network",
     "cma_mae": "import ribs.emitters",
     "nautilus": "import nautilus",

@@ -7,7 +7,7 @@ import numpy as np
 
 from haithem.llam import betas
 from haithem.llam.archive import STANDING, Archive, Known
-from haithem.llam.arrays import Tensor, batch_of_one, join, library
+from haithem.llam.arrays import Tensor, batch_of_one, library
 from haithem.llam.experience import Experience
 from haithem.llam.foresight import landings, most_novel
 from haithem.llam.manner import Manner
@@ -83,7 +83,7 @@ class Stepper:
         if self._manner.foresees:
             rows = self._select(judged, parents, drawn, steps, followed)
             rows = rows[np.argsort(rows % len(parents), kind="stable")]
-            steps, taken = Steps(*(column[rows] for column in steps)), rows % len(parents)
+            steps, taken = Steps._make(column[rows] for column in steps), rows % len(parents)
 
         self._experience.note(taken, steps.move, steps.length, steps.knob, steps.correction)
         along_move, along_knob = judged.slopes[0, taken, [steps.move, steps.knob]]
@@ -144,7 +144,7 @@ class Stepper:
         count, rows, rng = len(parents), np.arange(len(steps.move)), self._rng
         parts = ((one.move, one.length, one.knob, one.correction) for one in drawn)
         forecasts = (self._network.forecast(judged.hidden, *map(batch_of_one, p)) for p in parts)
-        forecast = Forecast(*(join(columns, 1)[0] for columns in zip(*forecasts, strict=True)))
+        forecast = Forecast._make(np.hstack(columns)[0] for columns in zip(*forecasts, strict=True))
         origins = parents[rows % count]
         mass_shift = self._shifts(origins, steps)[rows, self._space.multiplet_of(origins.relic)]
         cells = landings(origins, mass_shift, forecast, rng)

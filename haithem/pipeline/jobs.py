@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+from pydantic import Field
 from threadpoolctl import threadpool_limits
 
 from haithem.experiments.library import OwnExperiments, load_limits, load_projections
@@ -16,6 +17,7 @@ from haithem.experiments.settings import ExperimentSettings
 from haithem.files.errors import InputError
 from haithem.files.run_folder import digest
 from haithem.files.yaml import Entry
+from haithem.llam.weights import own_weights
 from haithem.pipeline.strategies import STRATEGIES
 from haithem.pipeline.thinning import answer_keys, rounded, thinned
 from haithem.report.searches import LagrangianSearch
@@ -31,6 +33,7 @@ class SearchInputs(Entry):
     lagrangians: tuple[dict[str, Any], ...]
     seed: int
     strategy: str
+    weights: str | None = Field(default=None, exclude_if=lambda own: own is None)  # their hash
     probes: int | None  # the budget of a search in stages, or
     turns: int | None  # that of a single game
     keep: int | None  # points of each part of a region; None keeps every probe
@@ -96,6 +99,8 @@ def do_job(job: str) -> bytes:
             f"A worker has another hAIthem, or other limits, than {asked['version']} here. Install "
             "the same on all."
         )
+    if inputs.strategy == "llam" and inputs.weights != own_weights():
+        raise InputError("A worker has other weights. Give all the same HAITHEM_WEIGHTS.")
     lagrangian = parse_lagrangian(inputs.lagrangians[0], "job")
     threadpool_limits(1)  # for good: a worker's other threads may be searching when this one ends
     points, record = search_one(lagrangian, inputs, threads=1, advance=None)

@@ -14,6 +14,7 @@ from haithem.files.atomic import atomic_path
 from haithem.files.errors import InputError
 from haithem.files.run_folder import POINTS, SEARCH, SEARCH_INPUTS, SEARCHES, RunFolder, digest
 from haithem.files.yaml import Entry, quoted
+from haithem.llam.weights import own_weights
 from haithem.pipeline.jobs import Outcome, SearchInputs, search_one
 from haithem.pipeline.settings import RunSettings, check_threads
 from haithem.render.terminal import progress
@@ -80,6 +81,7 @@ def search_inputs(
         lagrangians=tuple(lagrangian.to_data() for lagrangian in lagrangians),
         seed=settings.seed,
         strategy=settings.strategy,
+        weights=own_weights() if settings.strategy == "llam" else None,
         probes=None if one_game else settings.probes,
         turns=settings.turns if one_game else None,
         keep=settings.keep,

@@ -10,10 +10,11 @@ import pytest
 import haithem
 from haithem.experiments.library import load_projections
 from haithem.experiments.settings import ExperimentSettings
+from haithem.files.errors import InputError
 from haithem.llam import player
 from haithem.llam.archive import MOST_REWARD, TESTABLE_BONUS, Archive, read_turn
 from haithem.llam.experience import Experience
-from haithem.llam.network import Directions
+from haithem.llam.network import Directions, to_bytes
 from haithem.llam.space import Space
 from haithem.llam.strategy import llam
 from haithem.llam.tokens import tokenise
@@ -61,6 +62,15 @@ def test_it_plays_with_other_parameters_and_cuts(changes, cuts):
     table = play(lagrangian_board(theory, ExperimentSettings(**cuts), 1), llam, turns=12)
     assert len(table) == 12 * 128
     assert coverage(table) > 0
+
+
+def test_ones_own_weights_play_and_make_another_run(tmp_path, monkeypatch):
+    shipped = haithem.search("real_singlet", tmp_path / "run", turns=1)
+    (tmp_path / "own").write_bytes(to_bytes(toy.untrained()))
+    monkeypatch.setenv("HAITHEM_WEIGHTS", str(tmp_path / "own"))
+    assert not haithem.search("real_singlet", turns=1).points.equals(shipped.points)
+    with pytest.raises(InputError, match="its `weights` is None"):
+        haithem.search("real_singlet", tmp_path / "run", turns=1)
 
 
 def test_a_function_of_ones_own_goes_to_guided():
