@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _VALUE = re.compile(f"{NUMBER}|na|true|false")
 _FIGURE = re.compile(
     r"(?i)[+-]?[0-9]+([\s.,'][0-9]{3})*([.,][0-9]*)?(([de]|\*\^)[+-]?[0-9]+)?\s?%?"
 )
+_FILLED = re.compile(r"[^#\w]*\w")  # neither an empty row nor a comment
 
 
 def matches(cells: Sequence[str], names: Sequence[str]) -> dict[str, list[int]]:
@@ -85,11 +86,34 @@ def _as_headers(
         yield Header(line, separator, cells, [at[0] for at in found.values()], complete)
 
 
+def _row_below(header: Header, lines: Sequence[str]) -> list[str]:
+    filled = filter(_FILLED.match, lines[header.line :])
+    return cells_of(next(filled, "").replace("−", "-"), header.separator)
+
+
 def _heads_numbers(header: Header, lines: Sequence[str]) -> bool:
-    filled = (text for text in lines[header.line :] if re.match(r"[^#\w]*\w", text))
-    cells = dict(enumerate(cells_of(next(filled, "").replace("−", "-"), header.separator)))
+    cells = dict(enumerate(_row_below(header, lines)))
     values = [cells.get(place, "absent").strip() for place in header.places]
     return any(values) and all(map(_VALUE.fullmatch, filter(None, values)))
+
+
+def _among_comments(
+    first: Header, later: Iterator[Header], lines: Sequence[str], path: Path
+) -> Header:
+    """Return `first`, or a comment below it that holds the names and fits the numbers better."""
+    rivals = {first.line: first}
+    below = (row for row in later if row.line > first.line)
+    for row in takewhile(lambda row: not _FILLED.match(lines[row.line - 1]), below):
+        if row.complete and _heads_numbers(row, lines):
+            rivals.setdefault(row.line, row)
+    fitting = [row for row in rivals.values() if len(row.cells) == len(_row_below(row, lines))]
+    for row in fitting:
+        if row.places != fitting[0].places:
+            raise InputError(
+                f"{path}: lines {fitting[0].line} and {row.line} could both be the header. "
+                "Remove the one that is not."
+            )
+    return fitting[0] if fitting else first
 
 
 def find_header(
@@ -97,9 +121,10 @@ def find_header(
 ) -> Header:
     """Return the first row that holds the names, unless it is a title that only mentions them."""
     best = Header(0, ",", [], [], False)
-    for row in _as_headers(lines, required, optional):
+    rows = _as_headers(lines, required, optional)
+    for row in rows:
         if row.complete and _heads_numbers(row, lines):
-            return row
+            return _among_comments(row, rows, lines, path)
         if not best.complete and len(row.places) > len(best.places):
             best = row
     if not best.places:

@@ -289,6 +289,13 @@ def _data_rows(
         raise InputError(
             f"{path}, line {short.idxmax()}: fewer cells than the header's {width}. Fill each."
         )
+    gaps = [at for at in range(1, max(places.values())) if not header.cells[at].strip()]
+    moved = (cells[gaps] != "").any(axis="columns") & (cells[width - 1] == "")
+    if header.separator == "\t" and moved.any():
+        raise InputError(
+            f"{path}, line {moved.idxmax()}: a cell stands under no name. Put exactly one tab "
+            "between columns."
+        )
     return cells
 
 

@@ -40,6 +40,8 @@ def read(folder, text, required=NAMES, optional=()):
         'Scan of m_S and lam at 13 TeV\n"made in 2026\n\nm_S,lam\n62.5,0.001\n1500,-0.25\n',
         "m_S,lam\n# m_S and lam are inputs\n62.5,0.001\n1500,-0.25\n",
         ',"m_S","lam",note\n0,62.5,0.001,"a, ""b""\nc"\n1,1500,-0.25\n',
+        "# Scan of m_S, lam\n# m_S and lam are inputs\n# m_S lam\n62.5 0.001\n1500 -0.25\n",
+        "m_S\t\tlam\n62.5\t\t0.001\n1500\t\t-0.25\n",
         "#,m_S,lam\n#1,62.5,0.001\n#2,1500,-0.25\n",
         "m_S,lam,note\n62.5,0.001,é\n1500,-0.25,°\n".encode("cp1252"),
     ],
@@ -60,6 +62,8 @@ def test_a_file_as_people_save_it_gives_the_clean_numbers(tmp_path, text):
         ("m_S,lam\n62,5,0,001\n", "line 2: more cells"),
         ("m_S,lam\n1,2\n\n62,5,0,001\n", "line 4: more cells"),
         ("m_S lam note\n1 2 a\n3 4\n", "line 3: fewer cells"),
+        ("# Scan of m_S vs lam\n# m_S lam a b c\n1 2 3 4 5\n", "lines 1 and 2 could both be"),
+        ("m_S\t\tlam\tx\n1\t\t2\t3\n4.000000\t5\t6\n", "line 3: a cell stands under no name"),
         ("m_S,lam\n1,2\n3,\n", "line 3: lam is empty"),
         ("m_S,lam\n1,2\n#REF!,2\n", "line 3: m_S is '#REF!'"),
         ("m_S,lam\n1 TeV,2\n", "line 2: m_S is '1 TeV'"),
@@ -76,6 +80,11 @@ def test_a_file_as_people_save_it_gives_the_clean_numbers(tmp_path, text):
 def test_a_doubtful_file_gets_a_message(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, text)
+
+
+def test_a_title_with_the_names_yields_to_the_header_that_fits(tmp_path):
+    text = "# Scan of m_S vs lam\n# m_S lam a b c d\n1 2 3 4 5 6\n"
+    assert read(tmp_path, text).to_numpy().tolist() == [[1, 2]]
 
 
 def test_three_decimals_are_read_where_the_file_settles_the_mark(tmp_path):
