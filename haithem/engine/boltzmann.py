@@ -12,8 +12,9 @@ from math import exp, inf, isnan, log, nan, sqrt
 from haithem.engine.cosmology import boltzmann, hubble, plasma, scaled_density
 from haithem.engine.implicit import LOG_FLOOR, net_flux, solve_step
 from haithem.engine.layout import FIRST_DARK, NONE, Tables, Work
+from haithem.engine.prediction import N_MECHANISMS
 from haithem.engine.rates import advance_rate, double_step, share_by_tag, start_rates
-from haithem.engine.reactions import N_MECHANISMS, number_lost
+from haithem.engine.reactions import number_lost
 from haithem.engine.spectrum import sector_mass, spin_states
 from haithem.kernels import subroutine
 

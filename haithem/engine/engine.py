@@ -14,7 +14,6 @@ from haithem.engine.point import predict_batch
 from haithem.engine.prediction import POINT, RELIC, STATE, Prediction
 from haithem.engine.records import BOSON_NAMES
 from haithem.engine.tables import build_tables, state_names
-from haithem.kernels import cache_folder
 from haithem.theory.lagrangian import Coefficients, Lagrangian
 from haithem.threads import spread
 
@@ -86,5 +85,6 @@ def _blank(dtype: np.dtype[np.void], shape: tuple[int, ...]) -> NDArray[np.void]
 
 
 def _announce_compilation() -> None:
-    if not any(cache_folder(Path(__file__).parent).rglob("*.nbc")):
+    folder = predict_batch.stats.cache_path  # type: ignore[attr-defined]
+    if folder and not any(Path(folder).glob("*.nbc")):  # each installation has its own
         _LOG.info("Compiling the engine for this machine. This happens once, in a minute or two.")

@@ -25,14 +25,13 @@ from haithem.engine.layout import (
     Tables,
     Work,
 )
-from haithem.engine.prediction import Final
+from haithem.engine.prediction import N_FINALS, Final
 from haithem.engine.qcd import run_to_scale
 from haithem.engine.spectrum import abs2
 from haithem.engine.spinors import blend, current, momentum, store_bilinears
 from haithem.kernels import algebra, subroutine
 from haithem.theory.standard_model import VEV
 
-N_FINALS = len(Final)
 CHARGED_SOURCE = PHOTON  # the row of `w.source` that a W uses
 _FINALS = (
     (Final.NUNU.value,) * 3,
@@ -53,11 +52,8 @@ def open_fermion_pairs(t: Tables, w: Work, a: int, b: int) -> bool:
         left, right = chiral(t, w, b, a, boson) if fermions else chiral(t, w, a, b, boson)
         if abs2(left) + abs2(right) > 1e-30:
             n = w.n_diagrams
-            w.exchanged[n], w.s_channel[n], w.damping[n] = (
-                boson,
-                True,
-                damping(w, boson, total, 0.0),
-            )
+            w.exchanged[n], w.s_channel[n] = boson, True
+            w.damping[n] = damping(w, boson, total, 0.0)
             w.product[n, 0], w.product[n, 1] = left, right
             w.n_diagrams += 1
     run_to_scale(w, total)

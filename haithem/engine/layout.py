@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from haithem.engine.prediction import Final, Mechanism, Site
+from haithem.engine.prediction import N_FINALS, N_MECHANISMS, N_SITES
 
 Tables: TypeAlias = Any  # one record of TABLES, called `t`
 Work: TypeAlias = Any  # one record of WORK, called `w`
@@ -41,7 +41,7 @@ NODES = 2_000_000
 REACTIONS = 4096
 TALLIES = 4
 GROUP = 16  # pairs that a long-range force may join
-WAVES = 1 + len(Site) * GROUP
+WAVES = 1 + N_SITES * GROUP
 
 
 def gauge_coefficient(one: int = HIGGS, other: int = HIGGS) -> int:
@@ -65,8 +65,7 @@ TABLES = np.dtype(
         ("block", "i8", (STATES,)),
         ("listed", "i8", (STATES,)),  # its row in the output, shared with its antiparticle
         ("copies", "i8", (STATES,)),  # 1 if its own antiparticle; else 2 if it is listed, 0 if not
-        ("multiplet", "i8", (STATES,)),  # of a flavour, like the next three
-        ("su2", "i8", (STATES,)),
+        ("su2", "i8", (STATES,)),  # of a flavour, like the next two
         ("hypercharge", "f8", (STATES,)),
         ("least_charge", "i8", (STATES,)),  # the charge nearest zero in its multiplet
         ("first", "i8", (STATES,)),  # of a block: its states are first ≤ a < last
@@ -129,7 +128,7 @@ WORK = np.dtype(
         ("coupling_via", "f8", (STATES, W_MINUS)),  # Σ coupling² to the states before it in order
         ("main_width", "f8", (STATES,)),
         ("daughter", "i8", (STATES,)),
-        ("boson_width", "f8", (W_MINUS, len(Final))),
+        ("boson_width", "f8", (W_MINUS, N_FINALS)),
         ("invisible_width", "f8", (W_MINUS,)),
         ("lightest", "f8", (FAMILIES,)),  # the mass of a family's lightest state
         ("cheapest", "f8", (FAMILIES,)),  # the least mass of several others with its charges
@@ -163,7 +162,7 @@ WORK = np.dtype(
         ("gram", "f8", (2, 4, 4)),
         ("fermion_mass", "f8", (4, 3)),  # by type and generation, at the channel's scale
         ("higgs_loops", "f8", (2,)),  # Γ(h → gg) and Γ(h → γγ) over m_h³
-        ("by_final", "f8", (len(Final),)),
+        ("by_final", "f8", (N_FINALS,)),
         # The open channel's quadrature in the kinetic energy above its threshold.
         ("n_features", "i8"),
         ("feature", "f8", (FEATURES, 2)),  # position and width of a pole or a threshold
@@ -182,9 +181,9 @@ WORK = np.dtype(
         ("superposition", "c16", (WAVES, GROUP)),
         ("couples", "i1", (GROUP,)),
         ("at_rest", "c16", (GROUP, 64)),
-        ("s_wave", "f8", (WAVES, len(Final))),
-        ("site_rows", "i8", (len(Site), 2)),
-        ("pair_sigmav", "f8", (len(Site), len(Final))),
+        ("s_wave", "f8", (WAVES, N_FINALS)),
+        ("site_rows", "i8", (N_SITES, 2)),
+        ("pair_sigmav", "f8", (N_SITES, N_FINALS)),
         # The groups at freeze-out.
         ("n_groups", "i8"),
         ("group_stamp", "i8", (STATES, STATES)),
@@ -240,8 +239,8 @@ WORK = np.dtype(
         ("excess", "f8", (SECTORS,)),  # ln(Y/Y_eq) at the step before
         ("x_f", "f8", (SECTORS,)),
         ("yield_before_decay", "f8", (SECTORS,)),
-        ("share", "f8", (SECTORS, len(Mechanism) + STATES)),  # of the freeze-out rate, by tag
-        ("sigmav", "f8", (SECTORS, len(Site), len(Final))),  # in GeV⁻²
+        ("share", "f8", (SECTORS, N_MECHANISMS + STATES)),  # of the freeze-out rate, by tag
+        ("sigmav", "f8", (SECTORS, N_SITES, N_FINALS)),  # in GeV⁻²
     ],
     align=True,
 )

@@ -80,9 +80,7 @@ def scatter_on_nucleons(t: Tables, w: Work, a: int, relic: Any) -> None:
         larger = proton if abs2(proton) > abs2(neutron) else neutron
         if larger != 0:
             phase = larger.conjugate() * (unit / sqrt(abs2(larger)))
-            relic.si_inelastic[0], relic.si_inelastic[1] = (
-                (proton * phase).real,
-                (neutron * phase).real,
-            )
+            relic.si_inelastic[0] = (proton * phase).real
+            relic.si_inelastic[1] = (neutron * phase).real
             relic.inelastic_splitting = w.pole[b] - w.pole[a]
             return

@@ -75,9 +75,8 @@ def _polarisation(
     if t.spin[a] != FERMION:
         return same / 2 * ((m_1 - m_2) * (m_1 + m_2)) ** 2 * inverse, same * logarithm
     flipped = (one[0] * other[1].conjugate() + one[1] * other[0].conjugate()).real * m_1 * m_2
-    return 2 * (flipped * plain - same * weighted), same * (
-        4 * logarithm + 1 / 3
-    ) - 2 * flipped * inverse
+    slope = same * (4 * logarithm + 1 / 3) - 2 * flipped * inverse
+    return 2 * (flipped * plain - same * weighted), slope
 
 
 @subroutine

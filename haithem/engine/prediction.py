@@ -17,7 +17,7 @@ class Status(IntEnum):
     FAILED = 0  # a numerical failure, or an input beyond the engine's range: trust no output
     OK = 1
     TACHYON = 2  # a scalar has negative mass squared: only `min_mass_sq` is set
-    UNKNOWN_LIFETIME = 3  # a sector decays only into many bodies: abundances are NaN
+    UNKNOWN_LIFETIME = 3  # a sector decays by loops or into many bodies: abundances are NaN
 
 
 class Doubt(IntFlag):
@@ -84,6 +84,7 @@ class Site(IntEnum):
     RECOMBINATION = 2
 
 
+N_MECHANISMS, N_FINALS, N_SITES = len(Mechanism), len(Final), len(Site)
 SITE_VELOCITY = (1.271e-3, 4e-5, 1e-8)
 
 POINT = np.dtype(
@@ -103,7 +104,7 @@ POINT = np.dtype(
         ("oblique_t", "f8"),
         ("m_zp", "f8"),
         ("width_zp", "f8"),
-        ("br_zp", "f8", (len(Final),)),
+        ("br_zp", "f8", (N_FINALS,)),
         ("epsilon", "f8"),  # ε cos θ_W: a light dark photon couples as `epsilon` e Q
     ],
     align=True,
@@ -129,7 +130,7 @@ RELIC = np.dtype(
         ("si_inelastic", "f8", (2,)),
         # Particle on antiparticle, not halved, plus particle on particle where they differ: the
         # events per volume are n² σv/2 for a self-conjugate relic and n² σv/4 otherwise.
-        ("sigmav", "f8", (len(Site), len(Final))),
+        ("sigmav", "f8", (N_SITES, N_FINALS)),
         ("self_interaction", "f8"),  # transfer cross section over mass at 1900 km/s, in cm²/g
     ],
     align=True,
@@ -141,8 +142,7 @@ STATE = np.dtype(
         ("charge", "i8"),  # electric, not negative: antiparticles are not listed
         ("fermion", "?"),
         ("self_conjugate", "?"),
-        ("sector", "i8"),  # states with the same conserved dark charges share it
-        ("multiplet", "i8"),  # index of the Lagrangian's field that it mostly is
+        ("sector", "i8"),  # states that the plasma holds in chemical equilibrium share it
         ("su2_share", "f8", (3,)),  # singlet, doublet and triplet shares
         ("width", "f8"),  # 0 for a stable state
         ("daughter", "i8"),  # the heaviest dark state in its main decay, −1 if stable

@@ -26,7 +26,7 @@ HADRONIC_BELOW = 4.0  # GeV
 _M_UP, _M_DOWN = 0.002, 0.005
 _CONSTITUENT, _M_KAON, _M_D_MESON = 0.31, 0.494, 1.865
 _TOP = 3
-_FERMION_POLES = ((1.67, 2 / 3), (4.78, -1 / 3), (sm.M_TOP, 2 / 3))
+_FERMION_POLES = ((_QUARKS["c"][2], 2 / 3), (_QUARKS["b"][2], -1 / 3), (sm.M_TOP, 2 / 3))
 
 
 def _strong_coupling(scale: NDArray[np.float64] | float) -> NDArray[np.float64]:
@@ -64,11 +64,11 @@ def diphoton_amplitude(scale: Any) -> Any:
     tau = (scale / (2 * sm.M_W)) ** 2
     total = -(2 * tau**2 + 3 * tau + 3 * (2 * tau - 1) * triangle(tau)) / tau**2
     for mass, charge in _FERMION_POLES:
-        total += 3 * charge**2 * _quark_loop(scale, mass)
-    return total + _quark_loop(scale, sm.M_TAU)
+        total += 3 * charge**2 * _loop_at(scale, mass)
+    return total + _loop_at(scale, sm.M_TAU)
 
 
-def _quark_loop(scale: Any, mass: float) -> Any:
+def _loop_at(scale: Any, mass: float) -> Any:
     tau = (scale / (2 * mass)) ** 2
     return fermion_loop(tau, triangle(tau))
 
@@ -76,7 +76,7 @@ def _quark_loop(scale: Any, mass: float) -> Any:
 def _loop_widths(scale: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return Γ(h → gg) with its QCD factor, and Γ(h → γγ), over m_h³ (eqs. 2.45, 2.58, 2.68)."""
     a = _strong_coupling(scale)
-    quarks = 0.75 * sum(_quark_loop(scale, mass) for mass, _ in _FERMION_POLES)
+    quarks = 0.75 * sum(_loop_at(scale, mass) for mass, _ in _FERMION_POLES)
     # Light-quark loops are long-distance near the lowest scale, and the QCD factor diverges.
     gluons = a**2 / (72 * pi * sm.VEV**2) * abs(quarks) ** 2 * (1 + 215 / 12 * a)
     photons = abs(diphoton_amplitude(scale)) ** 2 / (137.036**2 * 256 * pi**3 * sm.VEV**2)

@@ -42,10 +42,8 @@ def _note_feature(w: Work, position: float, width: float, top: float) -> float:
         place = w.n_features
         w.n_features += 1
         while place > 0 and w.feature[place - 1, 0] > position:
-            w.feature[place, 0], w.feature[place, 1] = (
-                w.feature[place - 1, 0],
-                w.feature[place - 1, 1],
-            )
+            w.feature[place, 0] = w.feature[place - 1, 0]
+            w.feature[place, 1] = w.feature[place - 1, 1]
             place -= 1
         w.feature[place, 0], w.feature[place, 1] = position, width
     return hypot(position, width)

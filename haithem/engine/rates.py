@@ -8,7 +8,8 @@ from math import pi, sqrt
 
 from haithem.engine.cosmology import boltzmann
 from haithem.engine.layout import NONE, Work
-from haithem.engine.reactions import N_MECHANISMS, RESONANCE
+from haithem.engine.prediction import N_MECHANISMS
+from haithem.engine.reactions import RESONANCE
 from haithem.kernels import reduction, subroutine
 
 _FLUSH = 1e-140  # a value or a ratio below this is zero

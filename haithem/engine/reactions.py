@@ -1,11 +1,11 @@
 """The store of reactions between sectors, and of the nodes that add up to their rates."""
 
 from haithem.engine.layout import NODES, NONE, REACTIONS, SECTORS, Work
-from haithem.engine.prediction import Mechanism
+from haithem.engine.prediction import N_MECHANISMS, Mechanism
 from haithem.engine.spectrum import sector_mass
 from haithem.kernels import subroutine
 
-N_MECHANISMS = len(Mechanism)  # a tag has the mediator of a resonance above this many bits
+# A tag has these bits, and above all of them the mediator of a resonance.
 RESONANCE = 1 << Mechanism.RESONANCE
 FORBIDDEN = 1 << Mechanism.FORBIDDEN
 SECLUDED = 1 << Mechanism.SECLUDED

@@ -6,7 +6,6 @@ from typing import Any
 from haithem.engine.conversion import converts_slowly, share_before_decay
 from haithem.engine.cosmology import OMEGA_PER_GEV, hubble
 from haithem.engine.couplings import emission
-from haithem.engine.fermion_pairs import N_FINALS
 from haithem.engine.layout import (
     DARK_PHOTON,
     FERMION,
@@ -22,12 +21,10 @@ from haithem.engine.layout import (
 from haithem.engine.nucleon_loops import add_loops
 from haithem.engine.nucleons import scatter_on_nucleons
 from haithem.engine.precision import diphoton_ratio, oblique_parameters
-from haithem.engine.prediction import Doubt, Final, Mechanism
+from haithem.engine.prediction import N_FINALS, N_MECHANISMS, N_SITES, Doubt, Final, Mechanism
 from haithem.engine.qcd import HADRONIC_BELOW
-from haithem.engine.reactions import N_MECHANISMS
 from haithem.engine.self_interaction import self_interaction
 from haithem.engine.spectrum import flavour_share, is_ground, sector_mass
-from haithem.engine.today import N_SITES
 from haithem.kernels import subroutine
 from haithem.theory.standard_model import CM3_PER_S, COS_W, G_WEAK
 
@@ -60,16 +57,13 @@ def record_states(t: Tables, w: Work, states: Any) -> None:
     for a in range(FIRST_DARK, t.n_states):
         if t.copies[a] == 0:
             continue
-        state, block, sector, largest = states[t.listed[a]], t.block[a], w.sector[a], 0.0
+        state, block, sector = states[t.listed[a]], t.block[a], w.sector[a]
         state.mass, state.charge, state.sector = w.pole[a], t.charge[a], sector
         state.fermion, state.self_conjugate = t.spin[a] == FERMION, t.copies[a] == 1
         for size in range(3):
             state.su2_share[size] = 0.0
         for flavour in range(t.first[block], t.last[block]):
-            share = flavour_share(t, w, flavour, a)
-            state.su2_share[t.su2[flavour] - 1] += share
-            if share > largest:
-                state.multiplet, largest = t.multiplet[flavour], share
+            state.su2_share[t.su2[flavour] - 1] += flavour_share(t, w, flavour, a)
         width, via = w.width[a], w.width_via[a]
         state.width = width
         state.daughter = NONE if w.daughter[a] == NONE else t.listed[w.daughter[a]]

@@ -11,10 +11,10 @@ from haithem.engine.channels import (
     phase_space,
     shortfall,
 )
-from haithem.engine.fermion_pairs import N_FINALS, charged_strength, load_sources, neutral_strength
+from haithem.engine.fermion_pairs import charged_strength, load_sources, neutral_strength
 from haithem.engine.kinematics import pair_momentum, set_final_pair, set_momentum
 from haithem.engine.layout import FERMION_PAIR, NONE, Tables, Work
-from haithem.engine.prediction import Final
+from haithem.engine.prediction import N_FINALS, Final
 from haithem.engine.qcd import run_to_scale
 from haithem.engine.spectrum import abs2, spin_states
 from haithem.kernels import subroutine

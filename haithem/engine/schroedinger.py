@@ -30,13 +30,8 @@ def hulthen(alpha: float, mediator: float, mu: float, size: float) -> float:
         waves = sinh(pi * a) ** 2 + real_sin(pi * sqrt(c - a * a)) ** 2
         return pi * c / a * sinh(2 * pi * a) / (2 * waves)
     both = a + sqrt(a * a - c)
-    return (
-        -pi
-        * c
-        / a
-        * expm1(-4 * pi * a)
-        / (expm1(-2 * pi * both) * expm1(min(-2 * pi * c / both, 500)))
-    )
+    waves = expm1(-2 * pi * both) * expm1(min(-2 * pi * c / both, 500))
+    return -pi * c / a * expm1(-4 * pi * a) / waves
 
 
 @subroutine
@@ -71,21 +66,15 @@ def solve_coupled(w: Work, n: int, size: float) -> bool:
     potential. Their values at the origin are the inverse of the wave functions there (Hisano,
     Matsumoto, Nojiri and Saito, hep-ph/0412403).
     """
-    (least, phase), mu, u, slope = (
-        lightest_mediator(w, n),
-        reduced_mass(w),
-        w.solution[0],
-        w.solution[1],
-    )
+    least, phase = lightest_mediator(w, n)
+    mu, u, slope = reduced_mass(w), w.solution[0], w.solution[1]
     if phase > _MOST_PHASE or size > 3 * least or least == inf:
         return False
     radius, coulomb, hardest = _RANGES / least, 0.0, least
     for boson in range(PHOTON, W_PLUS + 1):
         w.force[boson] = 2 * mu * _strength(w, n, boson)
-        coulomb, hardest = (
-            coulomb + w.force[boson],
-            max(hardest, w.mass[boson] * (w.force[boson] > 0)),
-        )
+        coulomb += w.force[boson]
+        hardest = max(hardest, w.mass[boson] * (w.force[boson] > 0))
     for i in range(n):
         w.wave[i] = complex_sqrt(complex(size * size - 2 * mu * pair_gap(w, i), 1e-30))
         for j in range(n):

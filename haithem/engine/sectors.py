@@ -67,9 +67,8 @@ def _is_fast(w: Work, a: int, light: int, heavy: int, rate: float) -> bool:
     mass = w.pole[w.ground[heavy]]
     temperature = mass / X_TYPICAL
     gap = min((mass - w.pole[w.ground[light]]) / temperature, _CO_ANNIHILATES)
-    return rate * boltzmann((w.pole[a] - mass) / temperature) > _FAST * exp(gap) * hubble(
-        temperature
-    )
+    needed = _FAST * exp(gap) * hubble(temperature)
+    return rate * boltzmann((w.pole[a] - mass) / temperature) > needed
 
 
 @subroutine

@@ -15,7 +15,7 @@ _GRAMS_PER_GEV = 1.78266e-24
 
 @subroutine
 def _yukawa_transfer(alpha: float, mass: float, mediator: float) -> float:
-    """Return σ_T in GeV⁻²: the least of the Born value and the classical or s-wave bound."""
+    """Return σ_T in GeV⁻²: the lesser of the Born value and the classical one for attraction."""
     ratio_sq = (mass * _VELOCITY / mediator) ** 2
     shape = ratio_sq**2 / 2 if ratio_sq < 1e-4 else log1p(ratio_sq) - ratio_sq / (1 + ratio_sq)
     born = 8 * pi * alpha**2 / (mass * _VELOCITY**2) ** 2 * shape

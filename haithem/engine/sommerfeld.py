@@ -8,17 +8,15 @@ from math import exp, pi, sqrt
 
 from haithem.engine.bosons import use_coupling
 from haithem.engine.cosmology import X_TYPICAL
-from haithem.engine.fermion_pairs import N_FINALS
 from haithem.engine.forces import find_eigenchannels, gather_pairs, pair_gap, reduced_mass
 from haithem.engine.layout import NONE, Tables, Work
-from haithem.engine.prediction import SITE_VELOCITY, Doubt, Site
+from haithem.engine.prediction import N_FINALS, N_SITES, SITE_VELOCITY, Doubt
 from haithem.engine.s_wave import annihilate_superpositions
 from haithem.engine.schroedinger import hulthen, lightest_mediator, solve_coupled
 from haithem.engine.spectrum import abs2
 from haithem.kernels import subroutine
 from haithem.theory.standard_model import G_WEAK
 
-_N_SITES = len(Site)
 _THERMAL_WINDOW = 5.0  # in units of T: pairs further apart freeze out separately
 _WINDOW = 0.5  # in units of the relic's mass: the heaviest pair that it turns into today
 _UNIMPORTANT = 1e-4  # an eigenchannel's share of the annihilation
@@ -107,7 +105,7 @@ def enhance_today(t: Tables, w: Work, a: int, b: int) -> None:
     use_coupling(w, w.hard_coupling)
     if n > 0:
         annihilate_superpositions(t, w, n, rows)
-        for site in range(_N_SITES):
+        for site in range(N_SITES):
             _correct(w, site, mu)
 
 
@@ -117,7 +115,7 @@ def _solve_at_sites(w: Work, n: int, mu: float) -> int:
     for j in range(n):
         w.superposition[0, j] = 1.0 if j == 0 else 0.0
     rows, largest = 1, 0.0
-    for site in range(_N_SITES - 1, -1, -1):
+    for site in range(N_SITES - 1, -1, -1):
         size = mu * SITE_VELOCITY[site]
         if rows > 1 and (size / lightest_mediator(w, n)[0]) ** 2 * max(largest, 1.0) < _SATURATED:
             w.site_rows[site, 0], w.site_rows[site, 1] = w.site_rows[site + 1, 0], rows
@@ -157,11 +155,8 @@ def _correct(w: Work, site: int, mu: float) -> None:
         total += w.by_final[final]
     bound = _unitary(1.0, total, mu, mu * SITE_VELOCITY[site])
     for final in range(N_FINALS):
-        tree, at_rest, enhanced = (
-            w.pair_sigmav[site, final],
-            w.s_wave[0, final],
-            bound * w.by_final[final],
-        )
+        tree, at_rest = w.pair_sigmav[site, final], w.s_wave[0, final]
+        enhanced = bound * w.by_final[final]
         # Next to a pole, the rate at rest can exceed the one in motion.
         w.pair_sigmav[site, final] = (
             tree * enhanced / at_rest if at_rest > tree else tree - at_rest + enhanced

@@ -2,13 +2,7 @@
 
 from math import atan2, inf, log, pi, sqrt
 
-from haithem.engine.layout import (
-    FERMION,
-    FIRST_DARK,
-    NONE,
-    Tables,
-    Work,
-)
+from haithem.engine.layout import FERMION, FIRST_DARK, NONE, Tables, Work
 from haithem.kernels import subroutine
 from haithem.theory.standard_model import G_WEAK, M_W, M_Z, SIN_W
 

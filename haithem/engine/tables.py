@@ -71,7 +71,7 @@ def _fill_states(t: Tables, basis: Basis) -> None:
         sign = -1 if component.conjugate else 1
         t.spin[state] = FERMION if field.is_fermion else SCALAR
         t.family[state] = basis.family_of(state)
-        t.multiplet[state], t.su2[state] = component.field, field.su2
+        t.su2[state] = field.su2
         t.hypercharge[state] = sign * float(field.hypercharge)
         charges = t.hypercharge[state] + np.arange(field.su2) - (field.su2 - 1) / 2
         t.least_charge[state] = min(charges, key=abs)

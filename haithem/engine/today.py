@@ -7,14 +7,12 @@ from numpy.typing import NDArray
 
 from haithem.engine.bosons import annihilate_at
 from haithem.engine.channels import final_kind, list_channels, open_channel, strength
-from haithem.engine.fermion_pairs import N_FINALS
 from haithem.engine.layout import FERMION_PAIR, Tables, Work
-from haithem.engine.prediction import SITE_VELOCITY, Site
+from haithem.engine.prediction import N_FINALS, N_SITES, SITE_VELOCITY
 from haithem.engine.sommerfeld import enhance_today
 from haithem.engine.spectrum import spin_states
 from haithem.kernels import subroutine
 
-N_SITES = len(Site)
 _FLAT = 1e-3  # a channel that changes less from the Galaxy to the dwarfs changes no further
 
 

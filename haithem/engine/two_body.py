@@ -4,7 +4,7 @@ from math import pi
 
 from haithem.engine.channels import final_kind
 from haithem.engine.couplings import chiral, cubic
-from haithem.engine.fermion_pairs import N_FINALS, width_to_fermions
+from haithem.engine.fermion_pairs import width_to_fermions
 from haithem.engine.kinematics import pair_momentum
 from haithem.engine.layout import (
     DARK_PHOTON,
@@ -21,7 +21,7 @@ from haithem.engine.layout import (
     Work,
 )
 from haithem.engine.off_shell import RULE_SIZE, effective_masses, higgs_like_strength
-from haithem.engine.prediction import Final
+from haithem.engine.prediction import N_FINALS, Final
 from haithem.engine.qcd import run_to_scale
 from haithem.engine.spectrum import abs2, is_ground, spin_states
 from haithem.kernels import subroutine
