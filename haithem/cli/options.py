@@ -17,7 +17,8 @@ StrategyName = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="llam, guided, cmaes, de, mls or random. [default: llam; in a survey, guided]",
+        help="llam, guided, cmaes, de, mls or random. "
+        "[default: llam; in a survey of single multiplets, guided]",
     ),
 ]
 ModelName = Annotated[

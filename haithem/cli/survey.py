@@ -47,10 +47,10 @@ def survey(
     """Grow one tree over many Lagrangians, and rank the experiments."""
     from haithem.cluster import Cluster
     from haithem.pipeline.settings import load_settings
-    from haithem.pipeline.survey import DEFAULTS, choose_lagrangians, run_survey
+    from haithem.pipeline.survey import DEFAULTS, choose_lagrangians, run_survey, survey_settings
 
     cluster = Cluster(scheduler, workers)
     options = {"seed": seed, "probes": probes, "keep": keep, "strategy": strategy}
     settings = load_settings(config, model, projections or (), DEFAULTS, **options)
     chosen = choose_lagrangians(lagrangians or (), multiplets, sample, settings.seed)
-    print_run(run_survey(chosen, settings, output, cluster))
+    print_run(run_survey(chosen, survey_settings(settings, chosen), output, cluster))

@@ -22,7 +22,7 @@ from haithem.theory.lagrangian import Lagrangian, load_lagrangian
 from haithem.theory.sampler import all_lagrangians, sample_lagrangians
 
 # The defaults of a survey, for each of its Lagrangians, where they are not those of `discover`.
-DEFAULTS = {"probes": 180_000, "keep": 200, "strategy": "guided"}
+DEFAULTS = {"probes": 180_000, "keep": 200}
 LISTED = (1, 2)  # numbers of multiplets for which every theory is known, and sampled evenly
 
 _log = logging.getLogger(__name__)
@@ -44,6 +44,16 @@ def choose_lagrangians(
         taken = np.random.default_rng(seed).permutation(len(every))[:sample]
         chosen += [every[index] for index in sorted(taken)]
     return chosen
+
+
+def survey_settings(settings: RunSettings, lagrangians: Sequence[Lagrangian]) -> RunSettings:
+    """Return the settings with a survey's own strategy, unless one was asked for.
+
+    With one multiplet the network adds nothing to so long a search.
+    """
+    if "strategy" in settings.model_fields_set or any(len(one.fields) > 1 for one in lagrangians):
+        return settings
+    return settings.model_copy(update={"strategy": "guided"})
 
 
 def run_survey(

@@ -14,7 +14,7 @@ from distributed import Client
 import haithem
 from haithem.cluster import Cluster, Failure
 from haithem.pipeline.settings import load_settings
-from haithem.pipeline.survey import DEFAULTS, choose_lagrangians, run_survey
+from haithem.pipeline.survey import DEFAULTS, choose_lagrangians, run_survey, survey_settings
 from haithem.pipeline.thinning import rarity, rounded
 from haithem.scan.cells import cells
 from haithem.theory.equivalence import theory_key
@@ -22,7 +22,7 @@ from tests.pipeline.runs import BUDGET, HAITHEM, contents
 
 NAMES = ("real_singlet", "scalar_triplet", "dirac_dark_photon", "fermion_triplet")
 PROBES = 640
-SETTINGS = load_settings(defaults=DEFAULTS, probes=PROBES)
+SETTINGS = load_settings(defaults=DEFAULTS, probes=PROBES, strategy="guided")
 
 
 class InProcess:
@@ -100,7 +100,7 @@ def test_rounding_keeps_four_digits_of_the_quantities_and_all_of_the_rest(discov
 
 
 def test_a_lagrangian_is_searched_in_a_survey_as_it_is_alone(local):
-    alone = haithem.discover("real_singlet", probes=PROBES, config=DEFAULTS)
+    alone = haithem.discover("real_singlet", probes=PROBES, strategy="guided", config=DEFAULTS)
     assert local.report.search.lagrangians[0] == alone.report.search.lagrangians[0]
     own = local.points[local.points["lagrangian"] == "real_singlet"]
     assert np.array_equal(own["parameter_2"], alone.points["lam_HS"])
@@ -179,3 +179,17 @@ def test_a_scheduler_gives_the_local_report_though_a_worker_and_the_client_are_k
         survey(tmp_path / "run", Cluster(address))
 
     assert contents(tmp_path / "run")["report.json"] == contents(local.folder)["report.json"]
+
+
+@pytest.mark.parametrize(
+    ("names", "asked", "strategy"),
+    [
+        (["real_singlet", "inert_doublet"], None, "guided"),
+        (["real_singlet", "singlet_doublet"], None, "llam"),
+        (["real_singlet"], "llam", "llam"),
+        (["singlet_doublet"], "de", "de"),
+    ],
+)
+def test_the_network_searches_a_survey_with_several_multiplets(names, asked, strategy):
+    settings = load_settings(defaults=DEFAULTS, strategy=asked)
+    assert survey_settings(settings, choose_lagrangians(names, None, None, 0)).strategy == strategy
