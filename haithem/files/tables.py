@@ -278,6 +278,7 @@ def _data_rows(
     for place in places.values():
         skipped[hashed.index] |= ~hashed[place].str.fullmatch(NUMBER)
     skipped[hashed.index] |= (hashed[0] == "#") | (header.separator == SPACES)
+    _check_later_headers(hashed, header, path)
     cells = cells[~skipped]
     width = len(header.cells)
     if (long := cells[width] != "").any():
@@ -297,6 +298,18 @@ def _data_rows(
             "between columns."
         )
     return cells
+
+
+def _check_later_headers(comments: pd.DataFrame, header: Header, path: Path) -> None:
+    """Tables that were joined keep their headers as comments. Each must have the first's order."""
+    first = [name for cell in header.cells if (name := cell.strip("# "))]
+    for line, *cells in comments.itertuples():
+        names = [name for cell in cells if (name := cell.strip("# "))]
+        if names != first and sorted(names) == sorted(first):
+            raise InputError(
+                f"{path}, line {line}: a second header has the columns in another order. Give "
+                "each table a file of its own."
+            )
 
 
 def _check_numbers(cells: pd.Series, name: str, path: Path) -> None:
