@@ -62,9 +62,9 @@ class Descent:
     def learn(self, probes: Probes, positions: Array) -> None:
         """Take in the answer to `propose`, and the positions that were really reached."""
         self._nudges = np.log10(np.abs(positions[: self._measured] / self._position))
-        self._changes = np.nan_to_num(
-            self._levels(probes)[: self._measured] - self._levels(self.best)
-        )
+        with np.errstate(invalid="ignore"):  # a margin of −∞ in both says nothing
+            changes = self._levels(probes)[: self._measured] - self._levels(self.best)
+        self._changes = np.nan_to_num(changes)
         loss, before = self._loss(probes), self._loss(self.best)[0]
         row = int(loss.argmin())
         self._idle = 0 if loss[row] < (1 - PROGRESS) * before else self._idle + 1
