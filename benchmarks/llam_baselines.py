@@ -12,9 +12,9 @@ MEASURES = {
     "sigma_si_p": (SIGMA_SI_FLOOR, 14, SIGNAL_STEP),
     "sigmav": (SIGMAV_FLOOR, 12, SIGNAL_STEP),
 }
-# These settings are the best of those that llam_tuning.py tries.
-MAE_STEP, MAE_RATE = 0.1, 0.02
-LIVE_POINTS, TEMPERATURE, NETWORKS = 50, 0.02, 1
+# llam_tuning.py compares these settings with others.
+MAE_STEP, MAE_RATE = 0.03, 0.02
+LIVE_POINTS, TEMPERATURE, NETWORKS = 10, 0.02, 1
 ROOT_TRIES, ROOT_HOPE = 6, 1.0
 
 

@@ -11,8 +11,8 @@ from haithem.scan.game import PROBES_PER_TURN, Game
 from haithem.scan.probes import Probes
 
 DE_POPULATION = 8
-DE_CROSSOVER = 0.9
-CMA_POPULATION = 32
+DE_CROSSOVER = 0.6
+CMA_POPULATION = 64
 CMA_STEP = 0.1  # the first step size, in the unit cube
 PATIENCE = 8  # turns without progress before a restart
 PROGRESS = 0.01  # the least gain in loss that counts as progress
