@@ -41,7 +41,11 @@ def proposal_seconds(board: Board, turns: int) -> np.ndarray:
     return np.diff(marks)[::2]
 
 
-def main(lagrangians: Annotated[list[str] | None, typer.Argument()] = None, seeds: int = 1) -> None:
+def main(
+    lagrangians: Annotated[list[str] | None, typer.Argument()] = None,
+    seeds: int = 1,
+    probes: int = FULL_PROBES,
+) -> None:
     if not lagrangians:
         proposal_seconds(board_of("real_singlet"), 1)  # loads the kernels and the weights
         for name in ("inert_doublet", "example_30", "example_200"):
@@ -52,7 +56,7 @@ def main(lagrangians: Annotated[list[str] | None, typer.Argument()] = None, seed
         board.answer(board.box.from_unit(np.full((1, len(board.box)), 0.6)))  # loads the kernels
         for strategy in (guided, llam):
             start = time.process_time()
-            found = full_search(board, strategy, probes=FULL_PROBES, seed=seed).summary
+            found = full_search(board, strategy, probes=probes, seed=seed).summary
             regions.append(found.regions)
             print(
                 f"{name}, {strategy.__name__}, seed {seed}: {found.coverage} cells and "
